@@ -1,0 +1,1 @@
+//! Every feature behind one entry point, for the window and the command line.

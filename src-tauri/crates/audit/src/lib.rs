@@ -1,0 +1,1 @@
+//! The routing audit: its files and its HTTP server.

@@ -1,0 +1,1 @@
+//! Charts for the window, the reports and image export.

@@ -1,0 +1,1 @@
+//! Providers, keys, the runner and the store.

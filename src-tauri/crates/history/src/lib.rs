@@ -1,0 +1,1 @@
+//! Verdicts, trends, changes, and the exchange of history.

@@ -1,0 +1,1 @@
+//! Load and context sweeps.

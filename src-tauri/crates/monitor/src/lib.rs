@@ -1,0 +1,1 @@
+//! Tests on a schedule, and their alerts.

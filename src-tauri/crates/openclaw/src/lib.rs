@@ -1,0 +1,1 @@
+//! OpenClaw's config and command, and auto mode.

@@ -1,0 +1,1 @@
+//! Quality suites, their checkers and baselines.

@@ -1,0 +1,1 @@
+//! A stored run as Markdown, CSV, JSON, HTML or a picture.

@@ -1,0 +1,1 @@
+//! A primary and fallbacks from recent history.

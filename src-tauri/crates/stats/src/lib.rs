@@ -1,0 +1,1 @@
+//! Percentiles, intervals, sequential verdicts and change detection.

@@ -1,0 +1,1 @@
+//! Real servers, a real keyring and a real window for tests.
