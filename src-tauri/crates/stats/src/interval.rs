@@ -1,0 +1,50 @@
+//! Confidence intervals for runs whose size was fixed beforehand.
+
+use serde::{Deserialize, Serialize};
+use statrs::distribution::{ContinuousCDF, StudentsT};
+use ts_rs::TS;
+
+use crate::ERROR_RATE;
+use crate::average::{deviation, mean};
+
+/// Rounded figures can agree exactly in a few rounds; that must not pass for certainty.
+pub(crate) const LEAST_LOG_NOISE: f64 = 0.005;
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, TS)]
+pub struct Interval {
+    pub low: f64,
+    pub high: f64,
+}
+
+impl Interval {
+    pub fn contains(self, value: f64) -> bool {
+        (self.low..=self.high).contains(&value)
+    }
+
+    /// The interval of a ratio whose logarithm is `centre`, give or take `margin`.
+    pub(crate) fn of_log(centre: f64, margin: f64) -> Self {
+        Self { low: (centre - margin).exp(), high: (centre + margin).exp() }
+    }
+}
+
+/// The 95 % interval of the mean of positive values. It needs two of them.
+pub fn mean_interval(values: &[f64]) -> Option<Interval> {
+    let centre = mean(values)?;
+    let margin = student_margin(deviation(values)?, values.len(), ERROR_RATE)?;
+    Some(Interval { low: (centre - margin).max(0.0), high: centre + margin })
+}
+
+/// The geometric mean of `a[i] / b[i]`, and an interval such that all `comparisons` made of one run hold together
+/// 95 % of the time. It needs two pairs of positive values.
+pub fn ratio_interval(a: &[f64], b: &[f64], comparisons: usize) -> Option<(f64, Interval)> {
+    let logs: Vec<f64> = a.iter().zip(b).map(|(a, b)| (a / b).ln()).filter(|log| log.is_finite()).collect();
+    let centre = mean(&logs)?;
+    let noise = deviation(&logs)?.max(LEAST_LOG_NOISE);
+    let margin = student_margin(noise, logs.len(), ERROR_RATE / comparisons.max(1) as f64)?;
+    Some((centre.exp(), Interval::of_log(centre, margin)))
+}
+
+fn student_margin(deviation: f64, count: usize, error_rate: f64) -> Option<f64> {
+    let student = StudentsT::new(0.0, 1.0, (count - 1) as f64).ok()?;
+    Some(student.inverse_cdf(1.0 - error_rate / 2.0) * deviation / (count as f64).sqrt())
+}

@@ -1,0 +1,1 @@
+mod fixed_size;
