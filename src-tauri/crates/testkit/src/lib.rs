@@ -1,1 +1,16 @@
 //! Real servers, a real keyring and a real window for tests.
+
+mod home;
+mod keyring;
+mod locate;
+mod openclaw;
+mod process;
+mod servers;
+mod wait;
+
+pub use home::Home;
+pub use keyring::{Keyring, KeyringState};
+pub use locate::{program, repository, shared, skip};
+pub use process::{Process, free_port};
+pub use servers::{LlamaServer, Ollama};
+pub use wait::{wait_for, wait_until};
