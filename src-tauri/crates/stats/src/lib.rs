@@ -1,10 +1,17 @@
 //! The product's statistics. Everything here is a pure function of numbers.
 
 mod average;
+mod bet;
+mod change;
+mod contest;
+mod duel;
 mod interval;
 mod proportion;
 
 pub use average::{mean, median, percentile, percentile_of_sorted};
+pub use change::{Change, Check, find_changes};
+pub use contest::{Better, Contest, Decision, Place, Trial};
+pub use duel::{Advantage, TIE_RATIO};
 pub use interval::{Interval, mean_interval, ratio_interval};
 pub use proportion::{mcnemar, proportion_interval};
 

@@ -1,1 +1,4 @@
+mod changes;
 mod fixed_size;
+mod noise;
+mod verdicts;
