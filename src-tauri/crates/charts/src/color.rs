@@ -1,0 +1,50 @@
+//! The colours of models, and of everything around them.
+
+use plotters::style::RGBColor;
+
+/// Mid tones, each of which stands out on both the light and the dark background.
+const MODELS: [u32; 14] = [
+    0x3B82F6, 0xE8710A, 0x14A36F, 0xA560E8, 0xE0529C, 0x0E9FB8, 0xB08A00, 0x6E6FF0, 0x6F9E1E, 0xC8603F, 0xC44FCB,
+    0x5B8AA8, 0x9A7B5B, 0x1F9E93,
+];
+
+const fn rgb(hex: u32) -> RGBColor {
+    RGBColor((hex >> 16) as u8, (hex >> 8) as u8, hex as u8)
+}
+
+pub(crate) fn css(RGBColor(red, green, blue): RGBColor) -> String {
+    format!("#{red:02X}{green:02X}{blue:02X}")
+}
+
+/// The colour that every chart gives this model, as `#RRGGBB`, in light and dark alike.
+pub fn model_color(key: &str) -> String {
+    css(of_model(key))
+}
+
+pub(crate) fn of_model(key: &str) -> RGBColor {
+    // FNV-1a, since the standard hasher may change between releases. This start gives the demo's models a colour each.
+    let hash = key.bytes().fold(240_769_u32, |hash, byte| (hash ^ u32::from(byte)).wrapping_mul(0x0100_0193));
+    rgb(MODELS[(hash >> 8) as usize % MODELS.len()])
+}
+
+#[derive(Clone, Copy)]
+pub(crate) struct Theme {
+    pub paper: RGBColor,
+    pub ink: RGBColor,
+    pub muted: RGBColor,
+    pub rule: RGBColor,
+    pub grid: RGBColor,
+    pub accent: RGBColor,
+    pub alarm: RGBColor,
+}
+
+impl Theme {
+    pub fn new(dark: bool) -> Self {
+        let [paper, ink, muted, rule, grid, accent, alarm] = match dark {
+            false => [0xFFFFFF, 0x1B2230, 0x626C7C, 0xB9C0CB, 0xE8EBF0, 0x2563EB, 0xCF2E2E],
+            true => [0x171B22, 0xE7EAF0, 0x9AA4B4, 0x4C5565, 0x2A303B, 0x74A7FF, 0xFF7B72],
+        }
+        .map(rgb);
+        Self { paper, ink, muted, rule, grid, accent, alarm }
+    }
+}

@@ -1,0 +1,80 @@
+//! Figures with their units.
+
+use jiff::{Timestamp, ZonedDateTime, tz::TimeZone};
+use tokenpace_measure::{Text, text};
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Unit {
+    #[default]
+    Number,
+    /// A number of things, which gets whole ticks.
+    Count,
+    /// Shown in seconds from one second on.
+    Millis,
+    Tokens,
+    TokensPerSecond,
+    CharsPerSecond,
+    RequestsPerSecond,
+    /// From 0 to 1, shown as a percentage.
+    Share,
+    /// From 0 to 100.
+    Score,
+    Dollars,
+    /// Unix time in milliseconds, shown in the local time zone.
+    Time,
+}
+
+impl Unit {
+    /// A figure to three digits, with its unit.
+    pub fn format(self, value: f64) -> Text {
+        match self {
+            Self::Time => Text::verbatim(local(value).strftime("%Y-%m-%d %H:%M").to_string()),
+            Self::Count | Self::Score | Self::Tokens if value.fract() == 0.0 => self.attach(format!("{value}"), value),
+            _ => self.attach(three_digits(value / self.divisor(value)), value),
+        }
+    }
+
+    fn attach(self, figure: String, value: f64) -> Text {
+        match (self, self.symbol(value)) {
+            (Self::Dollars, _) => Text::verbatim(format!("${figure}")),
+            (Self::Share, _) => Text::verbatim(format!("{figure}%")),
+            (_, Some(symbol)) => Text::by_language(|language| format!("{figure} {}", symbol.get(language))),
+            (_, None) => Text::verbatim(figure),
+        }
+    }
+
+    /// What values are divided by to read in `symbol`, where the largest of them is `largest`.
+    pub(crate) fn divisor(self, largest: f64) -> f64 {
+        match self {
+            Self::Millis if largest.abs() >= 999.5 => 1000.0,
+            Self::Share => 0.01,
+            _ => 1.0,
+        }
+    }
+
+    pub(crate) fn symbol(self, largest: f64) -> Option<Text> {
+        Some(match self {
+            Self::Number | Self::Count | Self::Score | Self::Time => return None,
+            Self::Millis if self.divisor(largest) > 1.0 => text!("s", "秒"),
+            Self::Millis => text!("ms", "毫秒"),
+            Self::Tokens => text!("tokens", "token"),
+            Self::TokensPerSecond => text!("tokens/s", "token/秒"),
+            Self::CharsPerSecond => text!("chars/s", "字符/秒"),
+            Self::RequestsPerSecond => text!("requests/s", "请求/秒"),
+            Self::Share => Text::verbatim("%"),
+            Self::Dollars => text!("USD", "美元"),
+        })
+    }
+}
+
+fn three_digits(value: f64) -> String {
+    if value == 0.0 {
+        return "0".into();
+    }
+    let decimals = (2.0 - (value.abs() * 1.0005).log10().floor()).clamp(0.0, 9.0) as usize;
+    format!("{value:.decimals$}")
+}
+
+pub(crate) fn local(unix_ms: f64) -> ZonedDateTime {
+    Timestamp::from_millisecond(unix_ms as i64).unwrap_or_default().to_zoned_datetime(TimeZone::system())
+}

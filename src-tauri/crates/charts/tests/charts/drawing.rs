@@ -1,0 +1,86 @@
+use crate::examples::{every_kind, usual};
+use proptest::prelude::*;
+use resvg::{tiny_skia::Pixmap, usvg};
+use tokenpace_charts::*;
+use tokenpace_measure::{Language, Text};
+
+fn well_formed(chart: &Chart) -> bool {
+    let inside = |spot: &Hotspot| spot.x >= -1.0 && spot.y >= 0.0 && spot.y + spot.height <= f64::from(chart.height);
+    usvg::Tree::from_data(chart.svg.as_bytes(), &usvg::Options::default(), &usvg::Resolvers::default()).is_ok()
+        && chart.hotspots.iter().all(inside)
+}
+
+/// Leaves the pictures in `target/tmp` to be looked at.
+#[test]
+fn every_kind_becomes_a_png_on_its_background() {
+    for (name, look) in [
+        ("light", Look { width: 600, ..Look::default() }),
+        ("dark", Look { width: 360, dark: true, language: Language::Zh }),
+    ] {
+        let charts: Vec<Chart> = usual().iter().map(|kind| kind.draw(&look)).collect();
+        let bytes = png(&sheet(&Text::verbatim("Tokenpace"), &Text::verbatim(name), &charts, &look)).unwrap();
+        std::fs::write(format!("{}/charts-{name}.png", env!("CARGO_TARGET_TMPDIR")), &bytes).unwrap();
+        let picture = Pixmap::decode_png(&bytes).unwrap();
+        assert_eq!(picture.width(), (look.width + 48) * 2);
+        assert_eq!(picture.pixel(1, 1).unwrap().red() < 64, look.dark);
+    }
+}
+
+#[test]
+fn chinese_labels_get_their_own_glyphs() {
+    let draw = |words| png(&sheet(&Text::verbatim(words), &Text::default(), &[], &Look::default())).unwrap();
+    assert_ne!(draw("首字延迟"), draw("模型速度"), "missing glyphs would be the same four boxes");
+}
+
+#[test]
+fn a_dot_lies_at_its_value_and_opens_its_sample() {
+    let dots = [100.0, 200.0, 400.0].map(|value| Dot { value, target: Some(value.to_string()) }).to_vec();
+    let rows = vec![DotRow { label: Label::model("m"), dots, median: Some(200.0), failures: 1, target: None }];
+    let chart = Dots { axis: Axis::new(Text::verbatim("Wait"), Unit::Millis), rows }.draw(&Look::default());
+    let spot = |target: &str| chart.hotspots.iter().find(|spot| spot.target.as_deref() == Some(target)).unwrap();
+    let [near, middle, far] = ["100", "200", "400"].map(spot);
+    assert!(((far.x - middle.x) / (middle.x - near.x) - 2.0).abs() < 0.01);
+    assert_eq!(far.label.en, "m · 400 ms");
+    assert_eq!(chart.description.en, "Wait: m · 1 failed · 200 ms.");
+    assert!(chart.svg.contains("Wait (ms)") && chart.svg.contains(&model_color("m")));
+}
+
+#[test]
+fn no_data_says_so() {
+    for kind in every_kind(&[], 0, |_, _| 0.0) {
+        assert!(kind.draw(&Look::default()).svg.contains("Nothing measured"));
+    }
+}
+
+#[test]
+fn names_stay_text() {
+    for kind in every_kind(&["<script>&\u{1b}\u{0}".into()], 3, |_, _| 5.0) {
+        let chart = kind.draw(&Look::default());
+        assert!(well_formed(&chart) && !chart.svg.contains("<script"));
+    }
+}
+
+#[test]
+fn two_hundred_models_stay_small_enough_to_show() {
+    let names: Vec<String> = (0..200).map(|index| format!("provider/model-{index}")).collect();
+    for kind in every_kind(&names, 60, |model, index| (model * 31 + index * 7) as f64) {
+        let chart = kind.draw(&Look::default());
+        assert!(chart.svg.len() < 2_000_000 && chart.hotspots.len() < 6000, "{}", chart.description);
+    }
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig { cases: 40, failure_persistence: None, rng_seed: prop::test_runner::RngSeed::Fixed(7), ..Default::default() })]
+
+    #[test]
+    fn any_names_and_values_give_a_sound_chart(
+        names in prop::collection::vec(any::<String>(), 0..4),
+        values in prop::collection::vec(prop_oneof![0.0..1e-3, -10.0..1e12, Just(0.0), Just(f64::NAN), Just(f64::INFINITY)], 1..6),
+        width in 0..2000_u32,
+    ) {
+        for kind in every_kind(&names, values.len() - 1, |model, index| values[(model + index) % values.len()]) {
+            let chart = kind.draw(&Look { width, ..Look::default() });
+            prop_assert!(well_formed(&chart), "{}", chart.description);
+        }
+    }
+}

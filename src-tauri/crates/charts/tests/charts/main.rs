@@ -1,0 +1,3 @@
+mod drawing;
+mod examples;
+mod units;
