@@ -41,8 +41,8 @@ pub(crate) struct Theme {
 impl Theme {
     pub fn new(dark: bool) -> Self {
         let [paper, ink, muted, rule, grid, accent, alarm] = match dark {
-            false => [0xFFFFFF, 0x1B2230, 0x626C7C, 0xB9C0CB, 0xE8EBF0, 0x2563EB, 0xCF2E2E],
-            true => [0x171B22, 0xE7EAF0, 0x9AA4B4, 0x4C5565, 0x2A303B, 0x74A7FF, 0xFF7B72],
+            false => [0xFFFFFF, 0x1A1D23, 0x5D6470, 0xB9BEC7, 0xE3E5E9, 0x2757D6, 0xC2312B],
+            true => [0x171A1F, 0xE8EAEE, 0x9AA2AF, 0x4C535F, 0x2A2F37, 0x7DA2FF, 0xFF8A80],
         }
         .map(rgb);
         Self { paper, ink, muted, rule, grid, accent, alarm }

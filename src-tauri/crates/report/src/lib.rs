@@ -1,1 +1,5 @@
 //! A stored run as Markdown, CSV, JSON, HTML or a picture.
+
+mod document;
+
+pub use document::{Block, Findings, Table, figure};

@@ -1,0 +1,67 @@
+//! What a report says, apart from any format.
+
+use tokenpace_charts::{Draw, Unit};
+use tokenpace_measure::Text;
+
+/// Every format escapes these texts itself, so they may hold anything that a user or a server wrote.
+pub enum Block {
+    Heading(Text),
+    Subheading(Text),
+    /// The conclusion, which stands out.
+    Verdict(Text),
+    Sentence(Text),
+    /// A name and its value.
+    Fact(Text, Text),
+    List(Vec<Text>),
+    Table(Table),
+    /// Shown in HTML and pictures.
+    Chart(Box<dyn Draw>),
+}
+
+impl Block {
+    pub fn chart(data: impl Draw + 'static) -> Self {
+        Self::Chart(Box::new(data))
+    }
+}
+
+/// What one kind of run adds to its reports.
+#[derive(Default)]
+pub struct Findings {
+    pub blocks: Vec<Block>,
+    /// Takes the place of the table of samples.
+    pub csv: Option<Table>,
+    /// Takes the place of the run's usual JSON.
+    pub json: Option<serde_json::Value>,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Table {
+    pub titles: Vec<Text>,
+    pub rows: Vec<Vec<Text>>,
+}
+
+impl Table {
+    pub fn new(titles: impl IntoIterator<Item = Text>, rows: impl IntoIterator<Item = Vec<Text>>) -> Self {
+        Self { titles: titles.into_iter().collect(), rows: rows.into_iter().collect() }
+    }
+
+    /// Whether each column holds figures, which are set flush right.
+    pub fn figure_columns(&self) -> Vec<bool> {
+        let is_figure = |cell: &str| {
+            cell.trim_start_matches(['$', '-', '+', '<', '≥', '~']).starts_with(|c: char| c.is_ascii_digit())
+                && cell.len() < 16
+        };
+        let holds_figures = |column: usize| {
+            let cells = self.rows.iter().filter_map(|row| row.get(column)).map(|cell| cell.en.as_str());
+            cells.filter(|cell| !cell.is_empty()).all(|cell| cell == DASH || is_figure(cell))
+        };
+        (0..self.titles.len()).map(|column| column > 0 && holds_figures(column)).collect()
+    }
+}
+
+pub(crate) const DASH: &str = "–";
+
+/// A figure with its unit, or a dash where nothing was measured.
+pub fn figure(unit: Unit, value: Option<f64>) -> Text {
+    value.map_or_else(|| Text::verbatim(DASH), |value| unit.format(value))
+}
