@@ -1,6 +1,6 @@
 //! A response body that keeps to a timetable. Times count from one origin, so lateness never adds up.
 
-use crate::{Ending, Record, Script, lock};
+use crate::{Ending, Record, Script, lock, socket::Connection};
 use bytes::Bytes;
 use http_body::Frame;
 use std::{
@@ -38,11 +38,20 @@ impl From<Script> for Timetable {
 }
 
 /// Notes the end of a request however it comes, a client that hangs up included.
-pub(crate) struct Recorder(pub Option<Arc<Mutex<Record>>>);
+pub(crate) struct Recorder {
+    pub record: Option<Arc<Mutex<Record>>>,
+    pub connection: Arc<Connection>,
+}
 
 impl Recorder {
+    fn will_write(&self, tokens: usize) {
+        if let Some(record) = &self.record {
+            self.connection.will_write(record.clone(), tokens);
+        }
+    }
+
     pub fn note(&self, change: impl FnOnce(&mut Record)) {
-        if let Some(record) = &self.0 {
+        if let Some(record) = &self.record {
             change(&mut lock(record));
         }
     }
@@ -106,12 +115,7 @@ impl http_body::Body for PacedBody {
         }
         body.last_at = piece.at;
         if piece.tokens > 0 {
-            body.recorder.note(|record| {
-                let now = Instant::now();
-                record.first_token.get_or_insert(now);
-                record.last_token = Some(now);
-                record.tokens += piece.tokens;
-            });
+            body.recorder.will_write(piece.tokens);
         }
         Poll::Ready(Some(Ok(Frame::data(piece.bytes))))
     }

@@ -1,6 +1,7 @@
 //! A model server with known timings: real HTTP on loopback, in all five protocols.
 //! It backs the demo, the self-test, the benchmarks and most tests.
 
+mod arrival;
 mod body;
 mod demo;
 mod limiter;
@@ -14,6 +15,7 @@ mod request;
 mod routes;
 mod script;
 mod server;
+mod socket;
 mod tls;
 mod wire;
 

@@ -8,6 +8,7 @@ use crate::{
     lock,
     prose::tokens,
     reply::{self, Turn},
+    socket::Connection,
     wire,
 };
 use http_body_util::{BodyExt, Limited};
@@ -80,7 +81,7 @@ impl Site {
     pub async fn respond(
         self: Arc<Self>,
         incoming: hyper::Request<Incoming>,
-        connection: u64,
+        connection: Arc<Connection>,
         arrived: Instant,
     ) -> Result<Response<PacedBody>, Box<dyn Error + Send + Sync>> {
         let (head, body) = incoming.into_parts();
@@ -104,11 +105,11 @@ impl Site {
         Ok(response.body(PacedBody::new(timetable, origin, recorder, slot))?)
     }
 
-    fn record(&self, request: &Request, connection: u64, http2: bool, arrived: Instant) -> Recorder {
-        Recorder(self.options.record.then(|| {
+    fn record(&self, request: &Request, connection: Arc<Connection>, http2: bool, arrived: Instant) -> Recorder {
+        let record = self.options.record.then(|| {
             let record = Arc::new(Mutex::new(Record {
                 request: request.clone(),
-                connection,
+                connection: connection.number,
                 http2,
                 status: 0,
                 arrived,
@@ -119,7 +120,8 @@ impl Site {
             }));
             lock(&self.records).push(record.clone());
             record
-        }))
+        });
+        Recorder { record, connection }
     }
 
     fn route(&self, path: &str, request: &mut Request) -> Route {

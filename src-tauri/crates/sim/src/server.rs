@@ -1,8 +1,9 @@
 //! The listening socket, and the thread behind it.
 
 use crate::{
-    Model, Options, Record, lock,
+    Model, Options, Record, arrival, lock,
     routes::{Hosted, Site},
+    socket::{Connection, Socket},
     tls::Tls,
 };
 use hyper::service::service_fn;
@@ -15,7 +16,7 @@ use std::{
     net::Ipv4Addr,
     sync::{Arc, mpsc},
     thread::JoinHandle,
-    time::{Duration, Instant},
+    time::Duration,
 };
 use tokio::{
     io::{AsyncRead, AsyncWrite},
@@ -135,18 +136,20 @@ fn listen(port: u16) -> io::Result<TcpListener> {
     let socket = TcpSocket::new_v4()?;
     // On Windows this option would let two servers share the port.
     socket.set_reuseaddr(cfg!(unix))?;
+    arrival::enable(&socket);
     socket.bind((Ipv4Addr::LOCALHOST, port).into())?;
     socket.listen(BACKLOG)
 }
 
 async fn accept(listener: TcpListener, site: Arc<Site>, tls: Option<TlsAcceptor>) {
-    for connection in 1.. {
+    for number in 1.. {
         let Ok((socket, _)) = listener.accept().await else {
             // Out of file descriptors, most likely: give some time to close.
             tokio::time::sleep(Duration::from_millis(10)).await;
             continue;
         };
-        socket.set_nodelay(true).ok();
+        let socket = Socket::new(socket, number);
+        let connection = socket.connection.clone();
         let (site, tls) = (site.clone(), tls.clone());
         tokio::spawn(async move {
             match tls {
@@ -161,8 +164,13 @@ async fn accept(listener: TcpListener, site: Arc<Site>, tls: Option<TlsAcceptor>
     }
 }
 
-async fn serve(socket: impl AsyncRead + AsyncWrite + Unpin + Send + 'static, site: Arc<Site>, connection: u64) {
-    let service = service_fn(move |request| site.clone().respond(request, connection, Instant::now()));
+async fn serve(
+    socket: impl AsyncRead + AsyncWrite + Unpin + Send + 'static,
+    site: Arc<Site>,
+    connection: Arc<Connection>,
+) {
+    let service =
+        service_fn(move |request| site.clone().respond(request, connection.clone(), connection.last_arrival()));
     let mut builder = auto::Builder::new(TokioExecutor::new());
     builder.http2().max_concurrent_streams(None);
     // A client that hangs up is no fault of the server's.
