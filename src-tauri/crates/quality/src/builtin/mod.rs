@@ -1,0 +1,50 @@
+//! The built-in suite. A seed fills its templates, so the same seed gives the same cases and no answer can be memorised.
+
+mod chinese;
+mod dice;
+mod extraction;
+mod instructions;
+mod json;
+mod long_context;
+mod reasoning;
+mod tools;
+
+use crate::Case;
+use crate::check::{Check, Rule};
+use dice::Dice;
+use tokenpace_measure::Text;
+
+type Template = fn(&mut Dice) -> Case;
+
+const TEMPLATES: [&[Template]; 7] = [
+    instructions::TEMPLATES,
+    json::TEMPLATES,
+    tools::TEMPLATES,
+    reasoning::TEMPLATES,
+    extraction::TEMPLATES,
+    long_context::TEMPLATES,
+    chinese::TEMPLATES,
+];
+
+pub fn builtin_cases(seed: u32) -> Vec<Case> {
+    let mut dice = Dice::new(seed);
+    TEMPLATES.into_iter().flatten().map(|template| template(&mut dice)).collect()
+}
+
+/// The plainest tool call, which any model that an agent relies on must get right.
+pub(crate) fn tool_case(seed: u32) -> Case {
+    tools::weather(&mut Dice::new(seed))
+}
+
+fn must(pattern: impl Into<String>, demand: Text) -> Rule {
+    Rule { pattern: pattern.into(), wanted: true, demand }
+}
+
+fn must_not(pattern: impl Into<String>, demand: Text) -> Rule {
+    Rule { wanted: false, ..must(pattern, demand) }
+}
+
+fn picks(right: &str, options: &[impl AsRef<str>]) -> Check {
+    let wrong = options.iter().map(AsRef::as_ref).filter(|option| *option != right).map(str::to_owned).collect();
+    Check::Picks { right: right.to_owned(), wrong }
+}

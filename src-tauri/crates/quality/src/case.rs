@@ -1,0 +1,61 @@
+//! One question for a model, and how its answer is judged.
+
+use crate::check::{Answer, Check};
+use serde::{Deserialize, Serialize};
+use tokenpace_measure::{Text, Tool, text};
+use ts_rs::TS;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize, TS)]
+#[serde(rename_all = "snake_case")]
+pub enum Skill {
+    Instructions,
+    Json,
+    Tools,
+    Reasoning,
+    Extraction,
+    LongContext,
+    Chinese,
+    /// A case from the user's own suite.
+    Own,
+}
+
+impl Skill {
+    pub fn name(self) -> Text {
+        match self {
+            Self::Instructions => text!("Instructions", "遵循指令"),
+            Self::Json => text!("JSON", "JSON"),
+            Self::Tools => text!("Tool calls", "工具调用"),
+            Self::Reasoning => text!("Maths, logic", "算术与逻辑"),
+            Self::Extraction => text!("Extraction", "信息提取"),
+            Self::LongContext => text!("Long context", "长上下文"),
+            Self::Chinese => text!("Chinese", "中文"),
+            Self::Own => text!("Your cases", "自定义用例"),
+        }
+    }
+}
+
+#[derive(Clone, Debug)]
+pub struct Case {
+    pub skill: Skill,
+    pub system: Option<String>,
+    pub prompt: String,
+    pub tools: Vec<Tool>,
+    /// `None` for a prompt whose answer is only shown.
+    pub check: Option<Check>,
+    /// One answer that passes, where one is known.
+    pub solution: Option<Answer>,
+}
+
+impl Case {
+    pub(crate) fn new(skill: Skill, prompt: String, check: Check, solution: impl Into<Answer>) -> Self {
+        Self { skill, system: None, prompt, tools: Vec::new(), check: Some(check), solution: Some(solution.into()) }
+    }
+
+    pub(crate) fn with_system(self, system: String) -> Self {
+        Self { system: Some(system), ..self }
+    }
+
+    pub(crate) fn with_tools(self, tools: Vec<Tool>) -> Self {
+        Self { tools, ..self }
+    }
+}

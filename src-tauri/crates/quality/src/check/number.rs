@@ -1,0 +1,141 @@
+//! Reads the number that a user expects, and the one that an answer arrives at.
+
+use super::words::{fold, labelled_answer, plain};
+use super::{Judgement, require};
+use regex::Regex;
+use std::fmt;
+use std::sync::LazyLock;
+use tokenpace_measure::{Text, text};
+
+/// A minus counts only where it does not join two things, as it does in "3-4".
+static IN_PROSE: LazyLock<Regex> = LazyLock::new(|| {
+    Regex::new(
+        r"(?x) (?: (?:^|[^0-9a-z)]) (?<minus>-) [$€£¥]? )?
+          (?<digits> (?: [0-9]{1,3} (?:,[0-9]{3})+ (?-u:\b) | [0-9]+ ) (?:\.[0-9]+)? (?:e[+-]?[0-9]+)? | (?-u:\B)\.[0-9]+ )",
+    )
+    .expect("a valid pattern")
+});
+static IN_CELL: LazyLock<Regex> = LazyLock::new(|| {
+    Regex::new(
+        r"(?x) ^ (?<sign>[+-]?)
+          (?: (?<whole>[0-9]*) (?:[.,](?<fraction>[0-9]+))?
+            | (?<grouped>[1-9][0-9]{0,2}(?:,[0-9]{3})+) (?:\.(?<after_point>[0-9]+))?
+            | (?<dotted>[1-9][0-9]{0,2}(?:\.[0-9]{3})+) (?:,(?<after_comma>[0-9]+))? )
+          (?<exponent>e[+-]?[0-9]+)? $",
+    )
+    .expect("a valid pattern")
+});
+const SPELLED: [&str; 21] = [
+    "zero",
+    "one",
+    "two",
+    "three",
+    "four",
+    "five",
+    "six",
+    "seven",
+    "eight",
+    "nine",
+    "ten",
+    "eleven",
+    "twelve",
+    "thirteen",
+    "fourteen",
+    "fifteen",
+    "sixteen",
+    "seventeen",
+    "eighteen",
+    "nineteen",
+    "twenty",
+];
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Expected {
+    value: f64,
+    tolerance: f64,
+}
+
+impl From<u32> for Expected {
+    fn from(value: u32) -> Self {
+        Self { value: value.into(), tolerance: 0.0 }
+    }
+}
+
+impl fmt::Display for Expected {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.value.fmt(formatter)
+    }
+}
+
+impl Expected {
+    /// Reads a cell in either decimal convention. With two decimals or more, a more exact answer that rounds to it passes.
+    pub fn parse(cell: &str) -> Result<Self, Text> {
+        let not_a_number = || {
+            text!(
+                "“{cell}” is not a number. Write one such as 1234.5, or choose another check.",
+                "“{cell}”不是数字。请写成 1234.5 这样的形式，或改用其他检查方式。"
+            )
+        };
+        let bare = fold(cell).replace([' ', '\'', '$', '€', '£', '¥', '%'], "");
+        let parts = IN_CELL.captures(&bare).ok_or_else(not_a_number)?;
+        let part = |names: &[&str]| names.iter().find_map(|name| parts.name(name)).map_or("", |found| found.as_str());
+        let whole = part(&["whole", "grouped", "dotted"]);
+        let fraction = part(&["fraction", "after_point", "after_comma"]);
+        let could_be_thousands = fraction.len() == 3 && (1..=3).contains(&whole.len()) && !whole.starts_with('0');
+        if could_be_thousands && bare.contains(',') {
+            return Err(text!(
+                "“{cell}” can be read in two ways. Write {whole}{fraction} or {whole}.{fraction}.",
+                "“{cell}”有两种读法。请写成 {whole}{fraction} 或 {whole}.{fraction}。"
+            ));
+        }
+        let exponent = part(&["exponent"]);
+        let written = format!("{}{}.{fraction}{exponent}", &parts["sign"], whole.replace([',', '.'], ""));
+        let value = written.parse::<f64>().ok().filter(|value| value.is_finite()).ok_or_else(not_a_number)?;
+        let is_rounded = fraction.len() >= 2 && exponent.is_empty();
+        Ok(Self { value, tolerance: if is_rounded { 0.5 * 0.1f64.powf(fraction.len() as f64) } else { 0.0 } })
+    }
+
+    fn accepts(&self, number: f64) -> bool {
+        (number - self.value).abs() <= self.tolerance + self.value.abs() * f64::EPSILON
+    }
+
+    pub(super) fn judge(&self, prompt: &str, answer: &str) -> Judgement {
+        let Some(given) = self.concluded(prompt, &plain(answer)) else {
+            return Err(text!("The answer holds no number.", "回答中没有数字。"));
+        };
+        require(self.accepts(given), || text!("It gave {given}, not {self}.", "给出的是 {given}，而不是 {self}。"))
+    }
+
+    fn concluded(&self, prompt: &str, answer: &str) -> Option<f64> {
+        let after_working = |line: &str| all_in(line.rsplit('=').next().unwrap_or(line)).first().copied();
+        if let Some(labelled) = labelled_answer(answer).and_then(after_working) {
+            return Some(labelled);
+        }
+        // In "42 are left after 3 days" the 3 only repeats the question.
+        let mut repeated = all_in(&fold(prompt));
+        if repeated.iter().any(|number| self.accepts(*number)) {
+            repeated.clear();
+        }
+        repeated.sort_by(f64::total_cmp);
+        let numbers = all_in(answer);
+        let is_new = |number: &&f64| repeated.binary_search_by(|other| other.total_cmp(number)).is_err();
+        numbers.iter().rev().find(is_new).copied().or_else(|| last_spelled(answer)).or(numbers.last().copied())
+    }
+}
+
+/// The numbers of text that is already folded, in order.
+pub(super) fn all_in(text: &str) -> Vec<f64> {
+    let text = text.replace("{,}", ",");
+    let numbers = IN_PROSE.captures_iter(&text).filter_map(|found| {
+        let size: f64 = found["digits"].replace(',', "").parse().ok()?;
+        Some(if found.name("minus").is_some() { -size } else { size })
+    });
+    numbers.collect()
+}
+
+/// A small number in words that ends the answer, as in "A spider has eight."
+fn last_spelled(text: &str) -> Option<f64> {
+    let mut words = text.rsplit(|character: char| !character.is_alphanumeric() && character != '-');
+    let last = words.find(|word| !word.is_empty())?;
+    SPELLED.iter().position(|word| *word == last).map(|number| number as f64)
+}

@@ -1,0 +1,97 @@
+//! A case as a user writes it.
+
+use crate::check::{Check, ExpectedNumber, compile_regex, compile_schema, fold};
+use crate::{Case, Skill};
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+use tokenpace_measure::{Text, text};
+use ts_rs::TS;
+
+/// The cells of one row. An empty cell is an empty string.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize, TS)]
+#[ts(rename = "SuiteRow")]
+pub struct Row {
+    pub prompt: String,
+    pub expected: String,
+    pub check: String,
+    pub system: String,
+}
+
+/// A name without its case, spacing or punctuation.
+pub(crate) fn keyword(name: &str) -> String {
+    fold(name).chars().filter(|character| character.is_alphanumeric()).collect()
+}
+
+/// The usual spelling of a check's name; an unknown name stays as it is.
+pub(crate) fn check_name(written: &str) -> &str {
+    match keyword(written).as_str() {
+        "contains" | "contain" | "包含" => "contains",
+        "equals" | "equal" | "exact" | "等于" => "equals",
+        "number" | "numeric" | "数字" => "number",
+        "regex" | "regexp" | "正则" => "regex",
+        "jsonschema" | "schema" | "json" => "json_schema",
+        _ => written,
+    }
+}
+
+impl Row {
+    pub fn is_blank(&self) -> bool {
+        [&self.prompt, &self.expected, &self.system].iter().all(|cell| cell.trim().is_empty())
+    }
+
+    /// `Err` says what is wrong with the row.
+    pub fn to_case(&self) -> Result<Case, Text> {
+        if self.prompt.trim().is_empty() {
+            return Err(text!("The prompt is empty.", "提示词为空。"));
+        }
+        let check = self.to_check()?;
+        let is_literal = matches!(check, Some(Check::Contains(_) | Check::Equals(_) | Check::Number(_)));
+        Ok(Case {
+            skill: Skill::Own,
+            system: Some(self.system.trim().to_owned()).filter(|system| !system.is_empty()),
+            prompt: self.prompt.trim().to_owned(),
+            tools: Vec::new(),
+            check,
+            solution: is_literal.then(|| self.expected.trim().into()),
+        })
+    }
+
+    fn to_check(&self) -> Result<Option<Check>, Text> {
+        let expected = self.expected.trim();
+        let check = match (check_name(self.check.trim()), expected) {
+            ("" | "contains", "") => return Ok(None),
+            ("json_schema", "") => Check::Json { schema: Value::Bool(true), values: None },
+            (name @ ("equals" | "number" | "regex"), "") => {
+                return Err(text!("The check “{name}” needs an expected value.", "检查方式“{name}”需要填写期望值。"));
+            }
+            ("" | "contains", _) => Check::Contains(expected.into()),
+            ("equals", _) => Check::Equals(expected.into()),
+            ("number", _) => Check::Number(ExpectedNumber::parse(expected)?),
+            ("regex", _) => compile_regex(expected).map(|_| Check::Regex(expected.into()))?,
+            ("json_schema", _) => Check::Json { schema: parse_schema(expected)?, values: None },
+            (name, _) => {
+                return Err(text!(
+                    "“{name}” is not a check. Use contains, equals, number, regex or JSON schema.",
+                    "“{name}”不是检查方式。请使用 contains、equals、number、regex 或 JSON schema。"
+                ));
+            }
+        };
+        Ok(Some(check))
+    }
+}
+
+fn parse_schema(written: &str) -> Result<Value, Text> {
+    const KEYWORDS: [&str; 11] =
+        ["type", "properties", "required", "items", "enum", "const", "$ref", "anyOf", "oneOf", "allOf", "not"];
+    let schema: Value = serde_json::from_str(written)
+        .map_err(|cause| text!("The expected schema is not JSON: {cause}.", "期望的 Schema 不是 JSON：{cause}。"))?;
+    // An example answer is a valid schema too, but one that lets any JSON pass.
+    if !KEYWORDS.iter().any(|keyword| schema.get(keyword).is_some()) {
+        return Err(text!(
+            "The expected value is JSON but not a schema. Give it a “type” or “properties”, or use “const” for one exact value.",
+            "期望值是 JSON，但不是 Schema。请加上“type”或“properties”，或用“const”指定确切的值。"
+        ));
+    }
+    compile_schema(&schema)?;
+    Ok(schema)
+}
