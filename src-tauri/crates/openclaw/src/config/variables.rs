@@ -1,0 +1,70 @@
+//! The variables that OpenClaw sees, and `${NAME}` in its config.
+
+use crate::Environment;
+use serde_json::Value;
+use std::collections::HashMap;
+use std::fs;
+use tokenpace_measure::{Text, text};
+
+pub struct Variables {
+    environment: Environment,
+    /// From `.env` files and the config's `env` block, where the process has none of that name.
+    declared: HashMap<String, String>,
+}
+
+impl Variables {
+    pub fn new(environment: &Environment, config: &Value) -> Self {
+        let mut variables = Self { environment: environment.clone(), declared: HashMap::new() };
+        for file in [environment.state_dir().join(".env"), environment.path("~/.config/openclaw/gateway.env")] {
+            let source = fs::read_to_string(file).unwrap_or_default();
+            for (name, value) in source.lines().filter_map(assignment) {
+                variables.declared.entry(name).or_insert(value);
+            }
+        }
+        for (name, value) in [&config["env"]["vars"], &config["env"]].into_iter().filter_map(Value::as_object).flatten()
+        {
+            if let Some(value) = value.as_str().and_then(|value| variables.substitute(value).ok()) {
+                variables.declared.entry(name.clone()).or_insert(value);
+            }
+        }
+        variables
+    }
+
+    pub fn get(&self, name: &str) -> Option<&str> {
+        self.environment.get(name).or(self.declared.get(name).map(String::as_str)).filter(|value| !value.is_empty())
+    }
+
+    /// The variable's value, or the reason that there is none.
+    pub fn require(&self, name: &str) -> Result<&str, Text> {
+        self.get(name).ok_or_else(|| text!("The variable {name} is not set.", "未设置变量 {name}。"))
+    }
+
+    /// Fills in each `${NAME}`; `$${NAME}` stands for the text `${NAME}`.
+    pub fn substitute(&self, written: &str) -> Result<String, Text> {
+        let mut parts = written.split("${");
+        let mut filled = parts.next().unwrap_or_default().to_owned();
+        let mut escaped = filled.ends_with('$');
+        for part in parts {
+            match part.split_once('}').filter(|(name, _)| is_name(name)) {
+                Some(_) if escaped => filled.extend(["{", part]),
+                Some((name, rest)) => filled.extend([self.require(name)?, rest]),
+                None => filled.extend(["${", part]),
+            }
+            escaped = part.ends_with('$');
+        }
+        Ok(filled)
+    }
+}
+
+pub fn is_name(word: &str) -> bool {
+    word.starts_with(|first: char| !first.is_ascii_digit())
+        && word.chars().all(|letter| matches!(letter, 'A'..='Z' | '0'..='9' | '_'))
+}
+
+/// One line of a `.env` file, as Node reads it. `dotenvy` would expand a `$` inside a key, and Node does not.
+fn assignment(line: &str) -> Option<(String, String)> {
+    let (name, value) = line.trim_start_matches('\u{feff}').trim().trim_start_matches("export ").split_once('=')?;
+    let value = value.trim();
+    let quoted = ['"', '\'', '`'].into_iter().find_map(|quote| value.strip_prefix(quote)?.split(quote).next());
+    Some((name.trim().into(), quoted.or(value.split('#').next().map(str::trim))?.into()))
+}

@@ -1,0 +1,45 @@
+//! Installs the skill with which OpenClaw's agents run Tokenpace.
+
+use crate::Environment;
+use crate::change::unwritable;
+use serde::Serialize;
+use std::fs;
+use std::path::PathBuf;
+use tokenpace_measure::{Error, Result, text};
+use ts_rs::TS;
+
+pub const SKILL: &str = include_str!("../../../../skills/tokenpace/SKILL.md");
+
+#[derive(Debug, Serialize, TS)]
+pub struct InstalledSkill {
+    pub path: PathBuf,
+    /// Where a different, earlier copy was moved, as the user may have edited it.
+    pub backup: Option<PathBuf>,
+}
+
+/// The folder that all of OpenClaw's agents read.
+fn path(environment: &Environment) -> PathBuf {
+    environment.state_dir().join("skills/tokenpace/SKILL.md")
+}
+
+pub fn is_installed(environment: &Environment) -> bool {
+    fs::read(path(environment)).is_ok_and(|content| content == SKILL.as_bytes())
+}
+
+pub fn install(environment: &Environment) -> Result<InstalledSkill> {
+    let (state, path) = (environment.state_dir(), path(environment));
+    if !state.is_dir() && environment.program().is_none() {
+        return Err(Error::not_found(text!(
+            "OpenClaw was not found: there is no {}. Install OpenClaw, or set OPENCLAW_STATE_DIR to its folder.",
+            "未找到 OpenClaw：{} 不存在。请安装 OpenClaw，或把 OPENCLAW_STATE_DIR 设为它的文件夹。",
+            state.display()
+        )));
+    }
+    let stamp = jiff::ZonedDateTime::now().strftime("md.%Y%m%d-%H%M%S.bak").to_string();
+    let backup = (path.exists() && !is_installed(environment)).then(|| path.with_extension(stamp));
+    fs::create_dir_all(path.with_file_name(""))
+        .and_then(|()| backup.as_ref().map_or(Ok(()), |backup| fs::rename(&path, backup)))
+        .and_then(|()| fs::write(&path, SKILL))
+        .map_err(|error| unwritable(&path, &error))?;
+    Ok(InstalledSkill { path, backup })
+}
