@@ -1,0 +1,115 @@
+//! The benchmarks, and the choice among them.
+
+mod account;
+mod product;
+mod table;
+mod tools;
+mod trial;
+
+use crate::Result;
+use clap::{Parser, ValueEnum};
+use std::path::PathBuf;
+use tools::Tool;
+use trial::Trial;
+
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
+enum Part {
+    /// Each tool's timing error, CPU and memory.
+    Peers,
+    /// 4,096 slow streams, and ten times the requests.
+    Scale,
+    /// TLS with HTTP/2, and the other protocols.
+    Protocols,
+    /// A normal test against the simulator's and llama-server's clocks.
+    Accuracy,
+    /// A sweep of llama-server with two slots.
+    Knee,
+    /// From the start of the command to its first request.
+    Startup,
+}
+
+/// Measures Tokenpace beside the benchmarkers that are on PATH.
+#[derive(Parser)]
+struct Suite {
+    /// The parts to run [default: all]
+    parts: Vec<Part>,
+    /// A folder with a Hugging Face tokenizer, which the peers need
+    #[arg(long)]
+    tokenizer: Option<PathBuf>,
+    /// The tools to compare
+    #[arg(long, value_delimiter = ',', default_value = "tokenpace,vllm-bench,llmnop,aiperf,guidellm")]
+    tools: Vec<Tool>,
+    /// The loads at which to compare them
+    #[arg(long, value_delimiter = ',', default_value = "1,64,1024", value_parser = clap::value_parser!(u16).range(1..))]
+    streams: Vec<u16>,
+}
+
+pub fn main() -> Result<()> {
+    let arguments: Vec<_> = std::env::args_os().skip(1).collect();
+    if arguments.first().is_some_and(|first| first == account::GO_BETWEEN) {
+        return account::go_between(&arguments[1..]);
+    }
+    let suite = Suite::parse();
+    // The peers inherit this, so that none fails for want of it.
+    rlimit::increase_nofile_limit(u64::MAX)?;
+    for part in if suite.parts.is_empty() { Part::value_variants() } else { &suite.parts } {
+        match part {
+            Part::Peers => suite.peers(),
+            Part::Scale => suite.scale(),
+            Part::Protocols => suite.protocols(),
+            Part::Accuracy => product::accuracy()?,
+            Part::Knee => product::knee()?,
+            Part::Startup => product::startup()?,
+        }
+    }
+    Ok(())
+}
+
+impl Suite {
+    fn peers(&self) {
+        header("Beside the peers");
+        for trial in self.streams.iter().map(|&streams| Trial::of(streams.into())) {
+            for &tool in &self.tools {
+                self.row(tool.name(), tool, trial);
+                if tool == Tool::Tokenpace && trial.streams > 1 {
+                    self.row("tokenpace --burst", tool, Trial { burst: true, ..trial });
+                }
+            }
+        }
+    }
+
+    fn scale(&self) {
+        header("At scale");
+        self.row("10 tokens/s", Tool::Tokenpace, Trial { interval_ms: 100.0, requests_a_stream: 2, ..Trial::of(4096) });
+        self.row("4 requests a stream", Tool::Tokenpace, Trial::of(1024));
+        self.row("40 requests a stream", Tool::Tokenpace, Trial { requests_a_stream: 40, ..Trial::of(1024) });
+    }
+
+    fn protocols(&self) {
+        header("Other transports and protocols");
+        for trial in self.streams.iter().map(|&streams| Trial::of(streams.into())).filter(|trial| trial.streams > 1) {
+            self.row("chat over TLS and HTTP/2", Tool::Tokenpace, Trial { tls: true, ..trial });
+            for protocol in ["responses", "anthropic", "gemini", "ollama"] {
+                self.row(protocol, Tool::Tokenpace, Trial { protocol, ..trial });
+            }
+        }
+    }
+
+    fn row(&self, name: &str, tool: Tool, trial: Trial) {
+        let figures = match trial.run(tool, self.tokenizer.as_deref()) {
+            Ok((errors, cost)) => vec![
+                errors.requests.to_string(),
+                format!("{:.3} ms", errors.ttft_ms),
+                format!("{:.3} ms", errors.latency_ms),
+                format!("{:.2} s", cost.cpu_s),
+                format!("{:.0} MB", cost.memory_mb),
+            ],
+            Err(error) => vec![format!("no result: {error}")],
+        };
+        table::row([name.to_owned(), trial.streams.to_string()].into_iter().chain(figures));
+    }
+}
+
+fn header(title: &str) {
+    table::header(title, ["", "streams", "requests", "first-token error", "latency error", "CPU", "memory"]);
+}
