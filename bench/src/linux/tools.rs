@@ -2,7 +2,11 @@
 
 use super::{Result, trial::Trial};
 use serde_json::Value;
-use std::path::{Path, PathBuf};
+use std::{
+    os::unix::fs::symlink,
+    path::{Path, PathBuf},
+};
+use tokenpace_testkit::Home;
 
 pub const MODEL: &str = "known";
 const INPUT_TOKENS: u32 = 128;
@@ -34,7 +38,7 @@ impl Tool {
         }
     }
 
-    /// The tool runs in a folder that has the tokenizer under `tokenizer/`.
+    /// The tool runs in a home that [`offer_tokenizer`] has prepared.
     pub fn arguments(self, trial: &Trial, url: &str) -> String {
         let (streams, requests, tokens) = (trial.streams, trial.requests(), trial.tokens);
         match self {
@@ -55,7 +59,7 @@ impl Tool {
             ),
             // Left on, its telemetry would look for other servers on this computer.
             Self::Aiperf => format!(
-                "profile --url {url} --model {MODEL} --tokenizer ./tokenizer --endpoint-type chat --streaming \
+                "profile --url {url} --model {MODEL} --tokenizer bench/tokenizer --endpoint-type chat --streaming \
                  --concurrency {streams} --request-count {requests} --isl {INPUT_TOKENS} --osl {tokens} \
                  --no-gpu-telemetry --no-server-metrics --artifact-dir results"
             ),
@@ -111,6 +115,17 @@ impl Tool {
             _ => Ok(which::which(self.name()).map_err(|_| "not on PATH")?),
         }
     }
+}
+
+/// Links the folder as `tokenizer`, and as `bench/tokenizer` in Hugging Face's cache, where aiperf looks when offline.
+pub fn offer_tokenizer(home: &Home, folder: &Path) -> Result<()> {
+    let (folder, revision) = (folder.canonicalize()?, "0".repeat(40));
+    let cached = ".cache/huggingface/hub/models--bench--tokenizer";
+    home.write(&format!("{cached}/refs/main"), &revision);
+    let snapshots = home.path().join(cached).join("snapshots");
+    std::fs::create_dir(&snapshots)?;
+    symlink(&folder, snapshots.join(revision))?;
+    Ok(symlink(&folder, home.path().join("tokenizer"))?)
 }
 
 /// A binary of the same build as this one.

@@ -3,7 +3,7 @@
 use super::{
     Result,
     account::{Cost, GO_BETWEEN, SERVER_CORE, on_core},
-    tools::{Claim, MODEL, Tool},
+    tools::{Claim, MODEL, Tool, offer_tokenizer},
 };
 use std::{fs::File, path::Path, time::Duration};
 use tokenpace_sim::{Model, Record, Simulator};
@@ -39,7 +39,9 @@ impl Trial {
     }
 
     pub fn simulator(&self) -> Result<Simulator> {
-        let model = Model::new(MODEL).first_token_ms(200).interval_ms(self.interval_ms).tokens(self.tokens);
+        // Some peers take an early role event for the first token, and it is their timing that is compared here.
+        let model =
+            Model::new(MODEL).opens_late().first_token_ms(200).interval_ms(self.interval_ms).tokens(self.tokens);
         let options = Simulator::options().record();
         Ok(on_core(SERVER_CORE, || if self.tls { options.tls() } else { options }.start(vec![model]))?)
     }
@@ -49,18 +51,17 @@ impl Trial {
         let mut command = home.command(std::env::current_exe()?);
         command.arg(GO_BETWEEN).arg(program).args(tool.arguments(self, &simulator.url()).split_whitespace());
         if tool != Tool::Tokenpace {
-            let tokenizer = tokenizer.ok_or("needs --tokenizer")?.canonicalize()?;
-            std::os::unix::fs::symlink(tokenizer, home.path().join("tokenizer"))?;
+            offer_tokenizer(&home, tokenizer.ok_or("needs --tokenizer")?)?;
             command.env("HF_HUB_OFFLINE", "1");
         }
         if let Some(pem) = simulator.ca_pem() {
             command.env("SSL_CERT_FILE", home.write("ca.pem", pem));
         }
-        let log = home.path().join("stderr");
-        command.stdout(File::create(home.path().join("stdout"))?).stderr(File::create(&log)?).status()?;
-        let claim = tool
-            .claim(home.path())
-            .inspect_err(|_| eprintln!("{}", std::fs::read_to_string(&log).unwrap_or_default()))?;
+        let logs = ["stdout", "stderr"].map(|name| home.path().join(name));
+        command.stdout(File::create(&logs[0])?).stderr(File::create(&logs[1])?).status()?;
+        let show_logs =
+            || logs.iter().for_each(|log| eprintln!("{}", std::fs::read_to_string(log).unwrap_or_default()));
+        let claim = tool.claim(home.path()).inspect_err(|_| show_logs())?;
         Ok((self.errors(&claim, &simulator)?, Cost::read(home.path())?))
     }
 

@@ -49,6 +49,7 @@ pub struct Model {
     pub(crate) reasoning: usize,
     pub(crate) reasoning_hidden: bool,
     pub(crate) buffered: bool,
+    pub(crate) opens_late: bool,
     pub(crate) tokens: Option<usize>,
     pub(crate) reports_usage: bool,
     pub(crate) chat: bool,
@@ -73,6 +74,7 @@ impl Model {
             reasoning: 0,
             reasoning_hidden: false,
             buffered: false,
+            opens_late: false,
             tokens: None,
             reports_usage: true,
             chat: true,
@@ -133,6 +135,11 @@ impl Model {
     /// Holds everything back until the last token is ready.
     pub fn buffered(self) -> Self {
         Self { buffered: true, ..self }
+    }
+
+    /// Sends the opening events, such as the role, together with the first token.
+    pub fn opens_late(self) -> Self {
+        Self { opens_late: true, ..self }
     }
 
     /// Repeats or cuts every text reply but a ping's to exactly this many tokens.

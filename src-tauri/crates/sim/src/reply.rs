@@ -30,7 +30,9 @@ pub(crate) fn timetable(model: &Model, protocol: Protocol, request: &Request, tu
     };
 
     let mut clock = Clock::new(model, turn);
-    let mut pieces: Box<dyn Iterator<Item = Piece> + Send> = Box::new(framing(dialect.open(&message)));
+    let opening = dialect.open(&message);
+    let opening_pieces = usize::from(!opening.is_empty());
+    let mut pieces: Box<dyn Iterator<Item = Piece> + Send> = Box::new(framing(opening));
     if model.reasoning_hidden {
         clock.times(message.reasoning_tokens, &[]);
     } else if message.reasoning_tokens > 0 {
@@ -45,6 +47,9 @@ pub(crate) fn timetable(model: &Model, protocol: Protocol, request: &Request, tu
     pieces = Box::new(pieces.chain(framing(tail).map(move |piece| Piece { at: clock.last, ..piece })));
     if model.buffered {
         pieces = Box::new(std::iter::once(merge(pieces)));
+    } else if model.opens_late {
+        let opening = merge(pieces.by_ref().take(opening_pieces + 1));
+        pieces = Box::new(std::iter::once(opening).chain(pieces));
     }
     let headers = vec![("content-type".to_owned(), dialect.content_type().to_owned())];
     Timetable { status: 200, headers, head_at: Duration::ZERO, pieces, ending }
