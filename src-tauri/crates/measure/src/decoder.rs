@@ -1,0 +1,177 @@
+//! Turns a body's stamped bytes into a reply. It does no I/O and reads no clock.
+
+use crate::framing::{Framer, LARGEST_EVENT, Reader};
+use crate::protocol::{Event, Finish, Sink, Usage, json::Field};
+use crate::{Chunk, ChunkKind, Protocol, Reply, ServerTiming, ToolCall};
+use serde_json::Value;
+
+pub const LARGEST_REPLY: usize = 64 << 20;
+const MOST_TOOL_CALLS: usize = 1000;
+const LONGEST_NAME: usize = 300;
+
+/// Why a body stopped being read as a reply.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) enum Fault {
+    Reported(Value),
+    Unreadable,
+    TooLarge(usize),
+}
+
+/// All that a body has said so far.
+#[derive(Debug, Default)]
+pub(crate) struct Transcript {
+    pub reply: Reply,
+    pub usage: Usage,
+    pub timing: Option<ServerTiming>,
+    pub id: Option<String>,
+    pub model: Option<String>,
+    pub upstream: Option<String>,
+    pub finish: Option<Finish>,
+    pub terminated: bool,
+    pub fault: Option<Fault>,
+    /// Events in the protocol's shape, and events in another.
+    pub recognised: u32,
+    pub foreign: u32,
+    pub server_sent: bool,
+    pub text_bytes: usize,
+    /// When the latest text or finish reason came.
+    pub progress_ms: f64,
+    protocol: Protocol,
+    now_ms: f64,
+    tool_indexes: Vec<Option<u64>>,
+}
+
+pub(crate) struct Decoder {
+    framer: Framer,
+    bytes: usize,
+    pub transcript: Transcript,
+}
+
+impl Decoder {
+    pub fn new(protocol: Protocol) -> Self {
+        Self { framer: Framer::default(), bytes: 0, transcript: Transcript { protocol, ..Transcript::default() } }
+    }
+
+    pub fn push(&mut self, at_ms: f64, bytes: &[u8]) {
+        self.transcript.now_ms = at_ms;
+        self.bytes += bytes.len();
+        if self.bytes > LARGEST_REPLY {
+            self.transcript.fail(Fault::TooLarge(LARGEST_REPLY));
+        } else if !self.framer.push(bytes, &mut self.transcript) {
+            self.transcript.fail(Fault::TooLarge(LARGEST_EVENT));
+        }
+    }
+
+    pub fn finish(mut self) -> Transcript {
+        if self.transcript.fault.is_none() {
+            self.framer.finish(&mut self.transcript);
+        }
+        self.transcript.reply.separate_thinking();
+        self.transcript
+    }
+}
+
+impl Transcript {
+    pub fn ended_properly(&self) -> bool {
+        self.terminated || self.finish.is_some()
+    }
+
+    fn fail(&mut self, fault: Fault) {
+        self.fault.get_or_insert(fault);
+    }
+
+    fn add_chunk(&mut self, kind: ChunkKind, pieces: &[&str]) {
+        let chars = pieces.iter().map(|piece| piece.chars().count() as u32).sum();
+        if chars > 0 {
+            self.text_bytes += pieces.iter().map(|piece| piece.len()).sum::<usize>();
+            self.progress_ms = self.now_ms;
+            self.reply.chunks.push(Chunk { at_ms: self.now_ms, chars, kind });
+        }
+    }
+
+    fn add_tool_piece(&mut self, index: Option<u64>, name: &str, arguments: &str) {
+        let calls = &mut self.reply.tool_calls;
+        let open = self.tool_indexes.iter().rposition(|known| *known == index);
+        // Some servers repeat the name with each piece; others give every whole call the same index.
+        let continued = open.filter(|&at| {
+            let call = &calls[at];
+            name.is_empty()
+                || (index.is_some()
+                    && call.name == name
+                    && !(call.arguments.ends_with('}') && arguments.starts_with('{')))
+        });
+        match continued {
+            Some(at) => calls[at].arguments.push_str(arguments),
+            None if calls.len() < MOST_TOOL_CALLS && !(name.is_empty() && arguments.is_empty()) => {
+                calls.push(ToolCall { name: name.into(), arguments: arguments.into() });
+                self.tool_indexes.push(index);
+            }
+            None => return,
+        }
+        self.add_chunk(ChunkKind::Tool, &[if continued.is_some() { "" } else { name }, arguments]);
+    }
+}
+
+impl Reader for Transcript {
+    fn event(&mut self, data: &str, is_server_sent: bool) -> bool {
+        self.server_sent |= is_server_sent;
+        if data == "[DONE]" {
+            self.terminated = true;
+        } else if data.starts_with('{') && self.fault.is_none() {
+            match (self.protocol.dialect().decode)(data, self) {
+                Ok(true) => self.recognised += 1,
+                Err(error) if error.is_eof() => return false,
+                Err(error) if error.is_syntax() => self.fail(Fault::Unreadable),
+                Ok(false) | Err(_) => self.foreign += 1,
+            }
+        }
+        true
+    }
+
+    fn broken_event(&mut self) {
+        self.fail(Fault::Unreadable);
+    }
+}
+
+impl Sink for Transcript {
+    fn put(&mut self, event: Event<'_>) {
+        match event {
+            Event::Answer(text) => {
+                self.reply.answer.push_str(text);
+                self.add_chunk(ChunkKind::Answer, &[text]);
+            }
+            Event::Reasoning(text) => {
+                self.reply.reasoning.push_str(text);
+                self.add_chunk(ChunkKind::Reasoning, &[text]);
+            }
+            Event::ToolCall { index, name, arguments } => self.add_tool_piece(index, name, arguments),
+            Event::Usage(usage) => self.usage = usage.over(self.usage),
+            Event::Timing(timing) => self.timing = Some(timing).filter(|timing| *timing != ServerTiming::default()),
+            Event::Identity { id, model, upstream } => {
+                keep_first(&mut self.id, id);
+                keep_first(&mut self.model, model);
+                keep_first(&mut self.upstream, upstream);
+            }
+            Event::Finish(finish) => {
+                if self.finish.is_none() {
+                    self.progress_ms = self.now_ms;
+                }
+                if matches!(self.finish, None | Some(Finish::Complete)) {
+                    self.finish = Some(finish);
+                }
+            }
+            Event::End => self.terminated = true,
+            Event::Error(error) => self.fail(Fault::Reported(error)),
+        }
+    }
+
+    fn has_text(&self) -> bool {
+        !self.reply.chunks.is_empty()
+    }
+}
+
+fn keep_first(slot: &mut Option<String>, field: Field) {
+    if slot.is_none() {
+        *slot = Some(field.text()).filter(|name| (1..=LONGEST_NAME).contains(&name.len())).map(Into::into);
+    }
+}

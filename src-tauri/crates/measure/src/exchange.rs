@@ -1,0 +1,161 @@
+//! A finished request, and the verdict on how it ended.
+
+use crate::decoder::{Decoder, Fault, Transcript};
+use crate::failure::Scene;
+use crate::protocol::Finish;
+use crate::wire::Excerpt;
+use crate::{Allowance, Capture, ChunkKind, Endpoint, FREEZE_MS, Failure, Reply, ServerTiming, Usage, Wire};
+use jiff::Timestamp;
+use std::borrow::Cow;
+use std::time::Duration;
+
+/// Everything that one request brought, without secrets. `sample` turns it into figures.
+#[derive(Clone, Debug, Default)]
+pub struct Exchange {
+    pub started_at: Timestamp,
+    pub failure: Option<Failure>,
+    pub reply: Reply,
+    pub usage: Usage,
+    pub connect_ms: Option<f64>,
+    /// The latest that the measuring thread was during the request.
+    pub lag_ms: f64,
+    pub streamed: bool,
+    /// The server ended the reply at the cap.
+    pub capped: bool,
+    /// We ended a reply that was still flowing.
+    pub hung_up: bool,
+    pub response_id: Option<String>,
+    pub served_model: Option<String>,
+    pub upstream: Option<String>,
+    pub server_timing: Option<ServerTiming>,
+    pub allowance: Option<Allowance>,
+    pub wire: Option<Wire>,
+}
+
+impl Exchange {
+    /// Reads a recorded 200 body, given as reads with their times in milliseconds.
+    pub fn replay<'a>(endpoint: &Endpoint, reads: impl IntoIterator<Item = (f64, &'a [u8])>) -> Self {
+        let mut heard = Heard::new(Decoder::new(endpoint.protocol()), Capture::Off, None);
+        for (at_ms, bytes) in reads {
+            heard.decoder.push(at_ms, bytes);
+            heard.body.push(bytes);
+        }
+        heard.conclude(Ending::Closed, &Scene { endpoint, model: "" }, u32::MAX)
+    }
+}
+
+/// Why reading stopped.
+pub(crate) enum Ending {
+    Closed,
+    Broken,
+    HungUp,
+    Stopped,
+    Slept,
+    /// `at_ms` is on the request's clock, which never started if no connection was made.
+    OutOfTime {
+        limit: Duration,
+        at_ms: Option<f64>,
+    },
+    Failed(Failure),
+}
+
+/// What has come back so far.
+pub(crate) struct Heard {
+    pub decoder: Decoder,
+    pub body: Excerpt,
+    pub wire: Option<Wire>,
+    pub allowance: Option<Allowance>,
+    pub cache_hit: bool,
+}
+
+impl Heard {
+    pub fn new(decoder: Decoder, capture: Capture, wire: Option<Wire>) -> Self {
+        Self { decoder, body: Excerpt::new(capture), wire, allowance: None, cache_hit: false }
+    }
+
+    pub fn conclude(self, ending: Ending, scene: &Scene, cap: u32) -> Exchange {
+        let redactor = scene.endpoint.redactor();
+        let mut transcript = self.decoder.finish();
+        // llama-server's Responses stream says "completed" at the cap too.
+        let capped = transcript.finish == Some(Finish::Capped) || transcript.usage.output == Some(cap);
+        let failure = failure(&transcript, ending, capped, scene, || self.body.text(redactor));
+        let hung_up = failure.is_none() && !transcript.ended_properly();
+        if !transcript.ended_properly() {
+            // A running total would be short of the text.
+            transcript.usage = Usage { output: None, reasoning: None, cost: None, ..transcript.usage };
+        }
+
+        let reply = &mut transcript.reply;
+        let calls = reply.tool_calls.iter_mut().flat_map(|call| [&mut call.name, &mut call.arguments]);
+        let names = [&mut transcript.id, &mut transcript.model, &mut transcript.upstream].into_iter().flatten();
+        let mut echoed_secret = false;
+        for text in [&mut reply.answer, &mut reply.reasoning].into_iter().chain(calls).chain(names) {
+            if let Cow::Owned(masked) = redactor.in_reply(text) {
+                *text = masked;
+                echoed_secret = true;
+            }
+        }
+        // A secret that is spread over events cannot be masked in the raw body.
+        let response_body =
+            || if echoed_secret { "[… the reply repeats a secret …]".into() } else { self.body.text(redactor) };
+        Exchange {
+            failure: failure.or(self.cache_hit.then(Failure::cache_hit)),
+            streamed: transcript.server_sent || transcript.recognised > 1,
+            capped,
+            hung_up,
+            reply: transcript.reply,
+            usage: transcript.usage,
+            response_id: transcript.id,
+            served_model: transcript.model,
+            upstream: transcript.upstream,
+            server_timing: transcript.timing,
+            allowance: self.allowance,
+            wire: self.wire.map(|wire| Wire { response_body: response_body(), ..wire }),
+            ..Exchange::default()
+        }
+    }
+}
+
+fn failure(
+    transcript: &Transcript,
+    ending: Ending,
+    capped: bool,
+    scene: &Scene,
+    body: impl Fn() -> String,
+) -> Option<Failure> {
+    let is_foreign = || {
+        transcript.recognised == 0
+            && (transcript.foreign > 0 || !(transcript.server_sent || is_only_keep_alives(&body())))
+    };
+    Some(match (ending, &transcript.fault, &transcript.finish) {
+        (Ending::Slept, ..) => Failure::slept(),
+        (Ending::Failed(failure), ..) => failure,
+        (_, Some(Fault::Reported(error)), _) => scene.reported(error),
+        (_, Some(Fault::TooLarge(limit)), _) => Failure::too_large(*limit),
+        (Ending::Stopped, ..) if !transcript.ended_properly() => Failure::stopped(),
+        (_, Some(Fault::Unreadable), _) if transcript.server_sent || transcript.recognised > 0 => Failure::unreadable(),
+        (_, _, Some(Finish::Failed(reason))) => scene.bad_finish(reason),
+        (Ending::OutOfTime { at_ms: None, .. }, ..) => scene.unanswered(),
+        (Ending::OutOfTime { limit, at_ms: Some(at_ms) }, ..) if !transcript.ended_properly() => {
+            return (!was_flowing(&transcript.reply, at_ms)).then(|| Failure::timeout(limit));
+        }
+        (Ending::HungUp, ..) => return None,
+        (Ending::Closed, ..) if is_foreign() => scene.foreign_body(&body()),
+        _ if !transcript.ended_properly() => Failure::cut(),
+        _ if transcript.reply.chunks.is_empty() => Failure::empty(capped),
+        _ => return None,
+    })
+}
+
+fn is_only_keep_alives(body: &str) -> bool {
+    body.lines().all(|line| line.trim().is_empty() || line.starts_with(':'))
+}
+
+/// Whether the silence at the deadline was an ordinary pause in an answer.
+fn was_flowing(reply: &Reply, deadline_ms: f64) -> bool {
+    let times: Vec<f64> = reply.visible_chunks().map(|chunk| chunk.at_ms).collect();
+    let longest_pause = times.windows(2).map(|pair| pair[1] - pair[0]).fold(0.0, f64::max);
+    let ordinary = (2.0 * longest_pause).max(deadline_ms / 4.0).min(FREEZE_MS);
+    let answering = reply.chunks.last().is_some_and(|chunk| chunk.kind != ChunkKind::Reasoning);
+    answering && times.len() > 1 && times.last().is_some_and(|last| deadline_ms - last < ordinary)
+}

@@ -1,0 +1,83 @@
+//! Cuts a body into events, however its bytes are split.
+//!
+//! Servers mix server-sent events, JSON lines and bare multi-line JSON (Gemini's errors) in one body, and some
+//! leave out the blank line, so a strict parser of any one form drops events or stamps them late.
+
+use std::mem;
+
+pub const LARGEST_EVENT: usize = 8 << 20;
+
+pub(crate) trait Reader {
+    /// Takes an event's text. False where it is the start of a JSON value that goes on in the next line.
+    fn event(&mut self, data: &str, is_server_sent: bool) -> bool;
+    /// An event that ended before its JSON did.
+    fn broken_event(&mut self);
+}
+
+#[derive(Default)]
+pub(crate) struct Framer {
+    partial_line: Vec<u8>,
+    partial_event: String,
+    event_is_server_sent: bool,
+    after_carriage_return: bool,
+}
+
+impl Framer {
+    /// False once an event is past the limit.
+    pub fn push(&mut self, mut bytes: &[u8], reader: &mut impl Reader) -> bool {
+        while let Some(end) = memchr::memchr2(b'\n', b'\r', bytes) {
+            let ends_crlf = self.after_carriage_return && end == 0 && bytes[0] == b'\n';
+            self.after_carriage_return = bytes[end] == b'\r';
+            if !self.fits(end) {
+                return false;
+            } else if !self.partial_line.is_empty() {
+                let mut line = mem::take(&mut self.partial_line);
+                line.extend_from_slice(&bytes[..end]);
+                self.line(&line, reader);
+            } else if !ends_crlf {
+                self.line(&bytes[..end], reader);
+            }
+            bytes = &bytes[end + 1..];
+        }
+        self.after_carriage_return &= bytes.is_empty();
+        self.partial_line.extend_from_slice(bytes);
+        self.fits(0)
+    }
+
+    /// Reads what is left when the body ends. An unfinished event is dropped: the stream was cut.
+    pub fn finish(&mut self, reader: &mut impl Reader) {
+        let line = mem::take(&mut self.partial_line);
+        if !line.is_empty() {
+            self.line(&line, reader);
+        }
+        self.flush(reader);
+    }
+
+    fn fits(&self, more: usize) -> bool {
+        self.partial_line.len() + self.partial_event.len() + more <= LARGEST_EVENT
+    }
+
+    fn line(&mut self, line: &[u8], reader: &mut impl Reader) {
+        let line = String::from_utf8_lossy(line);
+        let line = line.trim_start_matches('\u{feff}').trim();
+        let (data, is_server_sent) = line.strip_prefix("data:").map_or((line, false), |data| (data.trim_start(), true));
+        if line.is_empty() {
+            if self.event_is_server_sent && !self.flush(reader) {
+                reader.broken_event();
+            }
+        } else if self.partial_event.is_empty() {
+            if (is_server_sent || data.starts_with('{')) && !reader.event(data, is_server_sent) {
+                self.partial_event.push_str(data);
+                self.event_is_server_sent = is_server_sent;
+            }
+        } else if is_server_sent == self.event_is_server_sent {
+            self.partial_event.push('\n');
+            self.partial_event.push_str(data);
+        }
+    }
+
+    fn flush(&mut self, reader: &mut impl Reader) -> bool {
+        let event = mem::take(&mut self.partial_event);
+        event.is_empty() || reader.event(&event, self.event_is_server_sent)
+    }
+}

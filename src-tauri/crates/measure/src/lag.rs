@@ -1,0 +1,50 @@
+//! The instrument watching itself: how late the measuring thread has been.
+
+use std::sync::{Arc, Mutex, PoisonError};
+use std::time::{Duration, Instant};
+
+const TICK: Duration = Duration::from_millis(10);
+/// The timer's own coarseness, which is no lateness.
+const TIMER_STEP: Duration = Duration::from_millis(2);
+
+#[derive(Clone)]
+pub struct LagWatch(Arc<Mutex<Record>>);
+
+struct Record {
+    due: Instant,
+    /// When a late tick came, and how late. Each is later and smaller than the one before, so the list stays short.
+    peaks: Vec<(Instant, Duration)>,
+}
+
+impl LagWatch {
+    /// Watches the current runtime until the last clone is dropped.
+    pub fn start() -> Self {
+        let watch = Self(Arc::new(Mutex::new(Record { due: Instant::now() + TICK, peaks: Vec::new() })));
+        let record = Arc::downgrade(&watch.0);
+        tokio::spawn(async move {
+            while let Some(due) = record.upgrade().map(|record| Self(record).tick()) {
+                tokio::time::sleep_until(due.into()).await;
+            }
+        });
+        watch
+    }
+
+    fn tick(&self) -> Instant {
+        let mut record = self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        let now = Instant::now();
+        let late = now.saturating_duration_since(record.due + TIMER_STEP);
+        record.peaks.retain(|(_, earlier)| *earlier > late);
+        record.peaks.push((now, late));
+        record.due = now + TICK;
+        record.due
+    }
+
+    pub fn worst_since(&self, since: Instant) -> Duration {
+        let record = self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        let overdue = (Instant::now(), Instant::now().saturating_duration_since(record.due + TIMER_STEP));
+        // Only the part of a stall that came after `since` counts.
+        let stalls =
+            record.peaks.iter().chain([&overdue]).map(|(at, late)| at.saturating_duration_since(since).min(*late));
+        stalls.max().unwrap_or_default()
+    }
+}

@@ -1,0 +1,145 @@
+//! Anthropic's Messages protocol.
+
+use super::json::{self, Field, count, items, string};
+use super::{Asked, Dialect, Event, Finish, Listing, Sink, Usage, chat};
+use serde::Deserialize;
+use serde_json::{Value, json};
+
+pub(super) const DIALECT: Dialect = Dialect {
+    name: "anthropic",
+    usual_base: "/v1",
+    path: |_| "messages".into(),
+    query: None,
+    key_header: "x-api-key",
+    headers: &[("anthropic-version", "2023-06-01")],
+    body,
+    decode,
+    listing: Listing {
+        query: Some(("limit", "1000")),
+        next_page: |page| chat::next_page(page).map(|(_, last)| ("after_id".into(), last)),
+        ..chat::LISTING
+    },
+};
+
+fn body(Asked { model, effort, request, .. }: &Asked) -> Value {
+    let mut body = json!({"model": model, "messages": request.turns, "stream": true, "max_tokens": request.cap});
+    if let Some(system) = &request.system {
+        body["system"] = json!(system);
+    }
+    if !request.tools.is_empty() {
+        let tools = request.tools.iter();
+        body["tools"] = tools
+            .map(|tool| json!({"name": tool.name, "description": tool.description, "input_schema": tool.parameters}))
+            .collect();
+    }
+    match effort.map(|effort| (effort, effort.parse::<u32>())) {
+        None => {}
+        Some(("none", _)) => body["thinking"] = json!({"type": "disabled"}),
+        Some((_, Ok(budget))) => {
+            body["thinking"] = json!({"type": "enabled", "budget_tokens": budget});
+            // The cap must be larger than the budget.
+            body["max_tokens"] = json!(request.cap.saturating_add(budget));
+        }
+        Some((level, _)) => {
+            body["thinking"] = json!({"type": "adaptive"});
+            body["output_config"] = json!({"effort": level});
+        }
+    }
+    body
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default, bound(deserialize = "'de: 'a"))]
+struct Update<'a> {
+    #[serde(rename = "type")]
+    kind: Field<'a>,
+    index: Field<'a>,
+    delta: Option<Delta<'a>>,
+    content_block: Field<'a>,
+    message: Field<'a>,
+    usage: Field<'a>,
+    error: Field<'a>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default, bound(deserialize = "'de: 'a"))]
+struct Delta<'a> {
+    text: Field<'a>,
+    thinking: Field<'a>,
+    partial_json: Field<'a>,
+    stop_reason: Field<'a>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default, bound(deserialize = "'de: 'a"))]
+struct Message<'a> {
+    id: Field<'a>,
+    model: Field<'a>,
+    content: Field<'a>,
+    stop_reason: Field<'a>,
+    usage: Field<'a>,
+}
+
+fn decode(data: &str, sink: &mut dyn Sink) -> serde_json::Result<bool> {
+    let update: Update = serde_json::from_str(data)?;
+    let delta = update.delta.unwrap_or_default();
+    let index = || update.index.value().as_u64();
+    match &*update.kind.text() {
+        "content_block_delta" if delta.partial_json.is_set() => {
+            sink.put(Event::ToolCall { index: index(), name: "", arguments: &delta.partial_json.text() });
+        }
+        "content_block_delta" if delta.thinking.is_set() => sink.put(Event::Reasoning(&delta.thinking.text())),
+        "content_block_delta" => sink.put(Event::Answer(&delta.text.text())),
+        "content_block_start" => read_block(&update.content_block.value(), index(), sink),
+        "message_start" if update.message.is_set() => {
+            let message: Message = serde_json::from_str(update.message.raw())?;
+            sink.put(Event::Identity { id: message.id, model: message.model, upstream: Field::default() });
+            // The first output count is a placeholder.
+            sink.put(Event::Usage(Usage { output: None, ..usage(message.usage) }));
+        }
+        "message_delta" => read_end(update.usage, delta.stop_reason, sink),
+        "message_stop" => sink.put(Event::End),
+        "message" => {
+            let message: Message = serde_json::from_str(data)?;
+            sink.put(Event::Identity { id: message.id, model: message.model, upstream: Field::default() });
+            items(&message.content.value()).iter().for_each(|block| read_block(block, None, sink));
+            read_end(message.usage, message.stop_reason, sink);
+            sink.put(Event::End);
+        }
+        _ => return Ok(update.error.report_error(sink)),
+    }
+    Ok(true)
+}
+
+fn read_block(block: &Value, index: Option<u64>, sink: &mut dyn Sink) {
+    sink.put(Event::Reasoning(string(&block["thinking"])));
+    sink.put(Event::Answer(string(&block["text"])));
+    if block["type"] == "tool_use" {
+        // A streamed call starts with an empty input, which its deltas replace.
+        let streamed = index.is_some() && block["input"] == json!({});
+        let arguments = if streamed { "".into() } else { json::arguments(&block["input"]) };
+        sink.put(Event::ToolCall { index, name: string(&block["name"]), arguments: &arguments });
+    }
+}
+
+fn read_end(reported: Field, stop_reason: Field, sink: &mut dyn Sink) {
+    match &*stop_reason.text() {
+        "" => {}
+        "max_tokens" | "model_context_window_exceeded" => sink.put(Event::Finish(Finish::Capped)),
+        "refusal" => sink.put(Event::Finish(Finish::Failed("refusal".into()))),
+        _ => sink.put(Event::Finish(Finish::Complete)),
+    }
+    sink.put(Event::Usage(usage(reported)));
+}
+
+fn usage(reported: Field) -> Usage {
+    let usage = reported.value();
+    let (fresh, cached) = (&usage["input_tokens"], &usage["cache_read_input_tokens"]);
+    Usage {
+        input: count(fresh).and(json::total(&[fresh, cached, &usage["cache_creation_input_tokens"]])),
+        cached: count(cached),
+        output: count(&usage["output_tokens"]),
+        reasoning: count(&usage["output_tokens_details"]["thinking_tokens"]),
+        cost: usage["cost"].as_f64(),
+    }
+}

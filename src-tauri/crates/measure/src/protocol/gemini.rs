@@ -1,0 +1,154 @@
+//! Google's Gemini protocol.
+
+use super::json::{self, Field, count, items, string};
+use super::{Asked, Dialect, Event, Finish, Listing, Sink, Usage};
+use crate::{ListedModel, Role};
+use serde::Deserialize;
+use serde_json::{Value, json};
+
+pub(super) const DIALECT: Dialect = Dialect {
+    name: "gemini",
+    usual_base: "/v1beta",
+    path: |model| format!("models/{}:streamGenerateContent", model.trim_start_matches("models/")),
+    query: Some(("alt", "sse")),
+    key_header: "x-goog-api-key",
+    headers: &[],
+    body,
+    decode,
+    listing: Listing {
+        path: "models",
+        query: Some(("pageSize", "1000")),
+        models,
+        next_page: |page| {
+            page["nextPageToken"]
+                .as_str()
+                .filter(|token| !token.is_empty())
+                .map(|token| ("pageToken".into(), token.into()))
+        },
+    },
+};
+
+fn body(Asked { model, effort, request, .. }: &Asked) -> Value {
+    let contents = request.turns.iter().map(|turn| {
+        json!({"role": if turn.role == Role::User { "user" } else { "model" }, "parts": [{"text": turn.content}]})
+    });
+    let mut body =
+        json!({"contents": contents.collect::<Value>(), "generationConfig": {"maxOutputTokens": request.cap}});
+    if let Some(system) = &request.system {
+        body["systemInstruction"] = json!({"parts": [{"text": system}]});
+    }
+    if !request.tools.is_empty() {
+        let declarations = request.tools.iter().map(
+            |tool| json!({"name": tool.name, "description": tool.description, "parametersJsonSchema": tool.parameters}),
+        );
+        body["tools"] = json!([{"functionDeclarations": declarations.collect::<Value>()}]);
+    }
+    if let Some(effort) = effort {
+        body["generationConfig"]["thinkingConfig"] = thinking(model, effort);
+    }
+    body
+}
+
+/// Gemini 2.5 takes a budget of tokens, later models a level.
+fn thinking(model: &str, effort: &str) -> Value {
+    let budget = match (effort, model.contains("gemini-2")) {
+        ("none", _) => Some(0),
+        ("minimal" | "low", true) => Some(1024),
+        ("medium", true) => Some(8192),
+        ("high", true) => Some(24576),
+        _ => effort.parse::<u32>().ok(),
+    };
+    budget.map_or(json!({"thinkingLevel": effort}), |budget| json!({"thinkingBudget": budget}))
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default, rename_all = "camelCase", bound(deserialize = "'de: 'a"))]
+struct Update<'a> {
+    response_id: Field<'a>,
+    model_version: Field<'a>,
+    candidates: Option<Vec<Candidate<'a>>>,
+    usage_metadata: Option<Counts>,
+    prompt_feedback: Field<'a>,
+    error: Field<'a>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default, rename_all = "camelCase", bound(deserialize = "'de: 'a"))]
+struct Candidate<'a> {
+    content: Option<Content<'a>>,
+    finish_reason: Field<'a>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default, bound(deserialize = "'de: 'a"))]
+struct Content<'a> {
+    parts: Option<Vec<Part<'a>>>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default, rename_all = "camelCase", bound(deserialize = "'de: 'a"))]
+struct Part<'a> {
+    text: Field<'a>,
+    thought: Field<'a>,
+    function_call: Field<'a>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+struct Counts {
+    prompt_token_count: Value,
+    cached_content_token_count: Value,
+    candidates_token_count: Value,
+    thoughts_token_count: Value,
+}
+
+fn decode(data: &str, sink: &mut dyn Sink) -> serde_json::Result<bool> {
+    let update: Update = serde_json::from_str(data)?;
+    sink.put(Event::Identity { id: update.response_id, model: update.model_version, upstream: Field::default() });
+    if let Some(candidate) = update.candidates.iter().flatten().next() {
+        for part in candidate.content.iter().flat_map(|content| content.parts.iter().flatten()) {
+            let text = part.text.text();
+            sink.put(if part.thought.raw() == "true" { Event::Reasoning(&text) } else { Event::Answer(&text) });
+            if part.function_call.is_set() {
+                let call = part.function_call.value();
+                let arguments = json::arguments(&call["args"]);
+                sink.put(Event::ToolCall { index: None, name: string(&call["name"]), arguments: &arguments });
+            }
+        }
+        match &*candidate.finish_reason.text() {
+            "" | "FINISH_REASON_UNSPECIFIED" => {}
+            "MAX_TOKENS" => sink.put(Event::Finish(Finish::Capped)),
+            reason if FAILURES.iter().any(|failure| reason.contains(failure)) => {
+                sink.put(Event::Finish(Finish::Failed(reason.into())));
+            }
+            _ => sink.put(Event::Finish(Finish::Complete)),
+        }
+    }
+    if let Some(reason) = update.prompt_feedback.value()["blockReason"].as_str() {
+        sink.put(Event::Finish(Finish::Failed(reason.into())));
+    }
+    if let Some(counts) = &update.usage_metadata {
+        sink.put(Event::Usage(Usage {
+            input: count(&counts.prompt_token_count),
+            cached: count(&counts.cached_content_token_count),
+            output: json::total(&[&counts.candidates_token_count, &counts.thoughts_token_count]),
+            reasoning: count(&counts.thoughts_token_count),
+            cost: None,
+        }));
+    }
+    Ok(update.error.report_error(sink) || update.candidates.is_some() || update.prompt_feedback.is_set())
+}
+
+const FAILURES: [&str; 8] =
+    ["SAFETY", "RECITATION", "BLOCKLIST", "PROHIBITED", "SPII", "MALFORMED", "LANGUAGE", "OTHER"];
+
+fn models(page: &Value) -> Option<Vec<ListedModel>> {
+    let models = page["models"].as_array()?.iter().filter_map(|entry| {
+        let generates = items(&entry["supportedGenerationMethods"]).iter().any(|method| method == "generateContent");
+        // Speech, image and music models generate content too, so the name has the last word.
+        let model =
+            ListedModel::new(entry["name"].as_str()?.trim_start_matches("models/"), (!generates).then_some(false));
+        Some(ListedModel { context_tokens: count(&entry["inputTokenLimit"]), ..model })
+    });
+    Some(models.collect())
+}

@@ -1,0 +1,84 @@
+//! Lenient reading of events. Fields stay unparsed until wanted, so that a token costs no allocation
+//! and a field of an unexpected type spoils nothing else.
+
+use super::{Event, Sink};
+use serde::Deserialize;
+use serde_json::{Value, value::RawValue};
+use std::borrow::Cow;
+
+/// A parsed value takes many times the room of its text.
+const LARGEST_PARSED_FIELD: usize = 1 << 20;
+
+#[derive(Clone, Copy, Default, Deserialize)]
+#[serde(transparent)]
+pub(crate) struct Field<'a>(#[serde(borrow)] Option<&'a RawValue>);
+
+impl<'a> Field<'a> {
+    pub fn whole(event: &'a str) -> Self {
+        serde_json::from_str(event).unwrap_or_default()
+    }
+
+    pub fn is_set(self) -> bool {
+        self.0.is_some()
+    }
+
+    pub fn raw(self) -> &'a str {
+        self.0.map_or("", RawValue::get)
+    }
+
+    /// The field's text; empty unless it is a string.
+    pub fn text(self) -> Cow<'a, str> {
+        match self.raw().strip_prefix('"').and_then(|rest| rest.strip_suffix('"')) {
+            None => Cow::Borrowed(""),
+            Some(plain) if !plain.contains('\\') => Cow::Borrowed(plain),
+            // Half a surrogate pair is the one escape that valid JSON can hold and a string cannot.
+            Some(_) => serde_json::from_str(self.raw()).map_or(Cow::Borrowed("\u{fffd}"), Cow::Owned),
+        }
+    }
+
+    pub fn value(self) -> Value {
+        match self.0 {
+            Some(raw) if raw.get().len() <= LARGEST_PARSED_FIELD => serde_json::from_str(raw.get()).unwrap_or_default(),
+            _ => Value::Null,
+        }
+    }
+
+    /// Passes the field on as the server's error, unless it is one of the ways to say "none".
+    pub fn report_error(self, sink: &mut dyn Sink) -> bool {
+        let is_error = !matches!(self.raw(), "" | "{}" | "\"\"" | "false");
+        if is_error {
+            sink.put(Event::Error(self.value()));
+        }
+        is_error
+    }
+}
+
+pub(crate) fn count(value: &Value) -> Option<u32> {
+    value.as_f64().filter(|count| *count >= 0.0).map(|count| count as u32)
+}
+
+/// The sum of the counts that are present.
+pub(crate) fn total(values: &[&Value]) -> Option<u32> {
+    values.iter().filter_map(|value| count(value)).reduce(u32::saturating_add)
+}
+
+pub(crate) fn items(value: &Value) -> &[Value] {
+    value.as_array().map_or(&[], Vec::as_slice)
+}
+
+pub(crate) fn string(value: &Value) -> &str {
+    value.as_str().unwrap_or_default()
+}
+
+/// A tool call's arguments, which some protocols send as an object and others as its text.
+pub(crate) fn arguments(value: &Value) -> Cow<'_, str> {
+    match value {
+        Value::Null => Cow::Borrowed(""),
+        Value::String(text) => Cow::Borrowed(text),
+        object => Cow::Owned(object.to_string()),
+    }
+}
+
+pub(crate) fn scaled(value: &Value, factor: f64) -> Option<f64> {
+    value.as_f64().map(|number| number * factor)
+}

@@ -1,0 +1,155 @@
+//! The wire protocols. Each builds a request and turns events into a common form; none holds a clock or a formula.
+
+mod anthropic;
+mod chat;
+mod gemini;
+pub(crate) mod json;
+mod ollama;
+mod responses;
+
+use crate::listing::ListedModel;
+use crate::{Error, Quirks, Request, ServerTiming, text};
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+use std::{fmt, str::FromStr};
+use ts_rs::TS;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize, TS)]
+#[serde(rename_all = "snake_case")]
+pub enum Protocol {
+    #[default]
+    Chat,
+    Responses,
+    Anthropic,
+    Gemini,
+    Ollama,
+}
+
+impl Protocol {
+    pub const ALL: [Self; 5] = [Self::Chat, Self::Responses, Self::Anthropic, Self::Gemini, Self::Ollama];
+
+    pub(crate) fn dialect(self) -> &'static Dialect {
+        match self {
+            Self::Chat => &chat::DIALECT,
+            Self::Responses => &responses::DIALECT,
+            Self::Anthropic => &anthropic::DIALECT,
+            Self::Gemini => &gemini::DIALECT,
+            Self::Ollama => &ollama::DIALECT,
+        }
+    }
+}
+
+impl fmt::Display for Protocol {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.write_str(self.dialect().name)
+    }
+}
+
+impl FromStr for Protocol {
+    type Err = Error;
+
+    fn from_str(name: &str) -> Result<Self, Error> {
+        Self::ALL.into_iter().find(|protocol| protocol.dialect().name.eq_ignore_ascii_case(name)).ok_or_else(|| {
+            let names = Self::ALL.map(|protocol| protocol.dialect().name).join(", ");
+            Error::invalid(text!(
+                "“{name}” is not a protocol; use one of {names}.",
+                "“{name}”不是协议；请使用 {names} 之一。"
+            ))
+        })
+    }
+}
+
+/// Everything that differs between protocols.
+pub(crate) struct Dialect {
+    pub name: &'static str,
+    /// The path that a bare host gets.
+    pub usual_base: &'static str,
+    /// The generation path, from the model's id.
+    pub path: fn(&str) -> String,
+    pub query: Option<(&'static str, &'static str)>,
+    /// `authorization` takes a bearer token, any other header the key alone.
+    pub key_header: &'static str,
+    pub headers: &'static [(&'static str, &'static str)],
+    pub body: fn(&Asked) -> Value,
+    /// Reads one JSON event, and says whether it had this protocol's shape.
+    pub decode: fn(&str, &mut dyn Sink) -> serde_json::Result<bool>,
+    pub listing: Listing,
+}
+
+pub(crate) struct Listing {
+    pub path: &'static str,
+    pub query: Option<(&'static str, &'static str)>,
+    /// `None` where the page is not a list of models.
+    pub models: fn(&Value) -> Option<Vec<ListedModel>>,
+    /// The query pair that asks for the page after this one.
+    pub next_page: fn(&Value) -> Option<(String, String)>,
+}
+
+pub(crate) struct Asked<'a> {
+    pub model: &'a str,
+    pub effort: Option<&'a str>,
+    pub request: &'a Request,
+    pub quirks: Quirks,
+}
+
+pub(crate) enum Event<'a> {
+    Answer(&'a str),
+    Reasoning(&'a str),
+    /// A piece of a tool call. Without an index, a name starts a new call.
+    ToolCall {
+        index: Option<u64>,
+        name: &'a str,
+        arguments: &'a str,
+    },
+    Usage(Usage),
+    Timing(ServerTiming),
+    Identity {
+        id: json::Field<'a>,
+        model: json::Field<'a>,
+        upstream: json::Field<'a>,
+    },
+    Finish(Finish),
+    /// The protocol's terminator.
+    End,
+    /// The server's error object or message.
+    Error(Value),
+}
+
+pub(crate) trait Sink {
+    fn put(&mut self, event: Event<'_>);
+    /// Whether any text came yet; an event that repeats the whole reply counts only if none did.
+    fn has_text(&self) -> bool;
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) enum Finish {
+    Complete,
+    Capped,
+    /// A safety block or a failure, with the server's name for it.
+    Failed(String),
+}
+
+/// Running totals: a later report replaces an earlier one, field by field.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Usage {
+    /// Cached tokens included.
+    pub input: Option<u32>,
+    pub cached: Option<u32>,
+    /// Reasoning included.
+    pub output: Option<u32>,
+    pub reasoning: Option<u32>,
+    /// US dollars.
+    pub cost: Option<f64>,
+}
+
+impl Usage {
+    pub(crate) fn over(self, earlier: Self) -> Self {
+        Self {
+            input: self.input.or(earlier.input),
+            cached: self.cached.or(earlier.cached),
+            output: self.output.or(earlier.output),
+            reasoning: self.reasoning.or(earlier.reasoning),
+            cost: self.cost.or(earlier.cost),
+        }
+    }
+}

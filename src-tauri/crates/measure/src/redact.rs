@@ -1,0 +1,60 @@
+//! Keeps secrets out of everything that is shown or stored, even when a server echoes them.
+
+use std::borrow::Cow;
+
+/// Shorter values would match ordinary words.
+const SHORTEST_IN_ERROR: usize = 4;
+const SHORTEST_IN_REPLY: usize = 8;
+
+#[derive(Clone, Default)]
+pub struct Redactor {
+    /// Longest first, each in the spellings that a URL or JSON gives it.
+    secrets: Vec<String>,
+}
+
+impl Redactor {
+    pub fn new<'a>(secrets: impl IntoIterator<Item = &'a str>) -> Self {
+        let tokens = secrets.into_iter().flat_map(|secret| {
+            // "Bearer abc" is echoed without its scheme.
+            let token = secret.split_once(' ').map(|(_, token)| token.trim());
+            [Some(secret), token].into_iter().flatten()
+        });
+        let mut secrets: Vec<String> = tokens
+            .filter(|secret| secret.len() >= SHORTEST_IN_ERROR)
+            .flat_map(|secret| {
+                let in_url = url::form_urlencoded::byte_serialize(secret.as_bytes()).collect();
+                let in_json = secret.replace('\\', "\\\\").replace('"', "\\\"");
+                [secret.to_owned(), in_url, in_json.replace('/', "\\/"), in_json]
+            })
+            .collect();
+        secrets.sort_by(|a, b| b.len().cmp(&a.len()).then(a.cmp(b)));
+        secrets.dedup();
+        Self { secrets }
+    }
+
+    pub fn in_error<'a>(&self, text: &'a str) -> Cow<'a, str> {
+        self.mask(text, SHORTEST_IN_ERROR)
+    }
+
+    /// Keeps the number of characters, so that the chunks still fit the text.
+    pub fn in_reply<'a>(&self, text: &'a str) -> Cow<'a, str> {
+        self.mask(text, SHORTEST_IN_REPLY)
+    }
+
+    /// The part of a text that stays safe whatever follows: all but an ending that could be a secret's beginning.
+    pub(crate) fn settled<'a>(&self, text: &'a str) -> &'a str {
+        let begins_secret = |&at: &usize| self.secrets.iter().any(|secret| secret.starts_with(&text[at..]));
+        let from = text.len().saturating_sub(self.secrets.first().map_or(0, String::len));
+        &text[..(from..text.len()).filter(|&at| text.is_char_boundary(at)).find(begins_secret).unwrap_or(text.len())]
+    }
+
+    fn mask<'a>(&self, text: &'a str, shortest: usize) -> Cow<'a, str> {
+        let mut text = Cow::Borrowed(text);
+        for secret in self.secrets.iter().take_while(|secret| secret.len() >= shortest) {
+            if text.contains(secret) {
+                text = Cow::Owned(text.replace(secret, &"*".repeat(secret.chars().count())));
+            }
+        }
+        text
+    }
+}

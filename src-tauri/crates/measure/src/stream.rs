@@ -1,0 +1,168 @@
+//! The timed request: sends it, stamps each read before parsing it, and decides when to stop reading.
+
+use crate::decoder::Decoder;
+use crate::exchange::{Ending, Heard};
+use crate::failure::Scene;
+use crate::live::LiveFeed;
+use crate::protocol::Asked;
+use crate::wire::shown_headers;
+use crate::{Capture, Connection, Exchange, LagWatch, LiveText, Quirks, Request, Wire, limits};
+use bytes::Bytes;
+use jiff::Timestamp;
+use std::sync::{Arc, OnceLock};
+use std::time::{Duration, Instant};
+use tokio::time::timeout_at;
+use tokio_util::sync::CancellationToken;
+
+/// Some servers ignore the cap; we hang up at this many times it.
+const CAP_OVERRUN: usize = 16;
+const BYTES_PER_TOKEN: usize = 4;
+const LARGEST_ERROR_BODY: usize = 64 << 10;
+/// After the terminator only the body's end is due, which frees the connection for reuse.
+const WAIT_AFTER_TERMINATOR: Duration = Duration::from_millis(50);
+/// After a finish reason, usage or an error may still follow.
+const WAIT_FOR_USAGE: Duration = Duration::from_millis(2500);
+const WAIT_AFTER_USAGE: Duration = Duration::from_millis(1200);
+/// A reused connection that fails this soon was closing as the request left.
+const STALE_CONNECTION: Duration = Duration::from_millis(500);
+/// The monotonic clock stops during sleep on some systems and runs on in others, so both signs are watched.
+const SLEEP_SIGN: Duration = Duration::from_secs(5);
+
+pub struct Call<'a> {
+    pub model: &'a str,
+    pub effort: Option<&'a str>,
+    pub request: &'a Request,
+    pub quirks: Quirks,
+    pub timeout: Duration,
+    pub capture: Capture,
+    pub stop: &'a CancellationToken,
+    pub lag: &'a LagWatch,
+}
+
+pub type OnText<'a> = Option<&'a mut (dyn FnMut(LiveText<'_>) + Send)>;
+
+impl Connection {
+    pub async fn send(&self, call: &Call<'_>, on_text: OnText<'_>) -> Exchange {
+        let endpoint = self.endpoint();
+        let asked = Asked { model: call.model, effort: call.effort, request: call.request, quirks: call.quirks };
+        let body = Bytes::from(endpoint.body(&asked));
+        let wire = (call.capture != Capture::Off).then(|| Wire::of_request(endpoint, call.model, &body, call.capture));
+        let mut heard = Heard::new(Decoder::new(endpoint.protocol()), call.capture, wire);
+        let mut written = Arc::default();
+        let (started_at, began) = (Timestamp::now(), Instant::now());
+        let ending = tokio::select! {
+            biased;
+            ending = self.converse(call, body, &mut written, &mut heard, on_text) => ending,
+            () = call.stop.cancelled() => Ending::Stopped,
+            () = tokio::time::sleep(call.timeout) => Ending::OutOfTime { limit: call.timeout, at_ms: None },
+        };
+        let lag = call.lag.worst_since(began);
+        let wall_time = Timestamp::now().duration_since(started_at).unsigned_abs();
+        let ending = match ending {
+            _ if lag > SLEEP_SIGN || wall_time > began.elapsed() + SLEEP_SIGN => Ending::Slept,
+            Ending::OutOfTime { limit, .. } => {
+                Ending::OutOfTime { limit, at_ms: written.get().map(|at| ms(at.elapsed())) }
+            }
+            ending => ending,
+        };
+        let exchange = heard.conclude(ending, &Scene { endpoint, model: call.model }, call.request.cap);
+        let connect_ms = written.get().map(|_| ms(self.take_connect_time().unwrap_or_default()));
+        Exchange { started_at, connect_ms, lag_ms: ms(lag), ..exchange }
+    }
+
+    async fn converse(
+        &self,
+        call: &Call<'_>,
+        body: Bytes,
+        written: &mut Arc<OnceLock<Instant>>,
+        heard: &mut Heard,
+        mut on_text: OnText<'_>,
+    ) -> Ending {
+        let endpoint = self.endpoint();
+        let scene = Scene { endpoint, model: call.model };
+        // Boxed, since the future is large and a thousand streams would each keep its room.
+        let mut response = match Box::pin(self.deliver(call.model, body, written)).await {
+            Ok(response) => response,
+            Err(error) => return Ending::Failed(scene.transport(&error)),
+        };
+        let clock = *written.get_or_init(Instant::now);
+        heard.allowance = limits::allowance(response.headers());
+        heard.cache_hit = limits::is_cache_hit(response.headers());
+        if let Some(wire) = &mut heard.wire {
+            wire.status = Some(response.status().as_u16());
+            wire.response_headers = shown_headers(response.headers(), endpoint.redactor());
+        }
+        if !response.status().is_success() {
+            let body = error_body(&mut response).await;
+            heard.body.push(&body);
+            let body = String::from_utf8_lossy(&body);
+            return Ending::Failed(scene.http(response.status().as_u16(), response.headers(), &body));
+        }
+
+        let mut feed = LiveFeed::default();
+        let mut leave_at: Option<Instant> = None;
+        let most_tokens = call.request.cap as usize * CAP_OVERRUN;
+        loop {
+            let read = match leave_at {
+                None => response.chunk().await,
+                Some(deadline) => timeout_at(deadline.into(), response.chunk()).await.unwrap_or(Ok(None)),
+            };
+            let now = Instant::now();
+            let bytes = match read {
+                Ok(Some(bytes)) => bytes,
+                Ok(None) => return Ending::Closed,
+                Err(_) => return Ending::Broken,
+            };
+            heard.decoder.push(ms(now - clock), &bytes);
+            heard.body.push(&bytes);
+            let transcript = &heard.decoder.transcript;
+            if let Some(show) = &mut on_text {
+                feed.advance(&transcript.reply, endpoint.redactor(), show);
+            }
+            if transcript.fault.is_some() {
+                return Ending::Closed;
+            } else if transcript.terminated {
+                leave_at = Some(leave_at.unwrap_or(now + WAIT_AFTER_TERMINATOR).min(now + WAIT_AFTER_TERMINATOR));
+            } else if transcript.reply.chunks.len().max(transcript.text_bytes / BYTES_PER_TOKEN) > most_tokens {
+                return Ending::HungUp;
+            } else if transcript.finish.is_some() {
+                let wait = if transcript.usage.output.is_some() { WAIT_AFTER_USAGE } else { WAIT_FOR_USAGE };
+                leave_at = Some(clock + Duration::from_secs_f64(transcript.progress_ms / 1e3) + wait);
+            }
+        }
+    }
+
+    async fn deliver(
+        &self,
+        model: &str,
+        body: Bytes,
+        written: &mut Arc<OnceLock<Instant>>,
+    ) -> reqwest::Result<reqwest::Response> {
+        let url = self.endpoint().generation_url(model);
+        self.take_connect_time();
+        let began = Instant::now();
+        match self.post(url.clone(), body.clone(), written.clone()).send().await {
+            Err(error) if !error.is_connect() && began.elapsed() < STALE_CONNECTION && !self.has_just_connected() => {
+                *written = Arc::default();
+                self.post(url, body, written.clone()).send().await
+            }
+            response => response,
+        }
+    }
+}
+
+async fn error_body(response: &mut reqwest::Response) -> Vec<u8> {
+    let deadline = tokio::time::Instant::now() + WAIT_FOR_USAGE;
+    let mut body = Vec::new();
+    while body.len() < LARGEST_ERROR_BODY
+        && let Ok(Ok(Some(bytes))) = timeout_at(deadline, response.chunk()).await
+    {
+        body.extend_from_slice(&bytes);
+    }
+    body
+}
+
+/// Milliseconds, to the microsecond.
+fn ms(duration: Duration) -> f64 {
+    duration.as_micros() as f64 / 1e3
+}

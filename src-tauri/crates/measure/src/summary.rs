@@ -1,0 +1,199 @@
+//! What one model's samples add up to.
+
+use crate::{
+    Average, Cause, Criterion, CriterionScore, Flag, Grade, Group, GroupScores, Metric, Probe, Sample, Status,
+};
+use crate::{Text, TokenSource, score_criteria, text, weighted_score};
+use serde::{Deserialize, Serialize};
+use std::collections::BTreeMap;
+use ts_rs::TS;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, TS)]
+#[serde(rename_all = "snake_case")]
+#[ts(rename = "ModelOutcome")]
+pub enum Outcome {
+    Graded,
+    /// Measured, but by no probe that the grade uses: the model is alive or not.
+    Ungraded,
+    /// Timed through OpenClaw's command, start-up included; never ranked against direct figures.
+    EndToEnd,
+    /// Ended by something on the user's side, which is the headline.
+    NotTested,
+    /// Nothing that counts has been measured.
+    #[default]
+    Unmeasured,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, TS)]
+#[serde(default)]
+pub struct Summary {
+    pub outcome: Outcome,
+    pub alive: Option<bool>,
+    pub grade: Option<Grade>,
+    pub score: Option<u32>,
+    /// Some of the grade's criteria were not measured.
+    pub partial: bool,
+    pub recommendation: Text,
+    /// Why the model was not tested, or its commonest failure.
+    pub headline: Option<Text>,
+    /// What qualifies its figures.
+    pub notices: Vec<Text>,
+    pub scores: GroupScores,
+    pub criteria: Vec<CriterionScore>,
+    pub scored: u32,
+    pub failed: u32,
+    pub error_rate: Option<f64>,
+    pub freezes: u32,
+    pub averages: BTreeMap<Metric, Average>,
+    pub served_model: Option<String>,
+}
+
+impl Summary {
+    /// `model` is the name that was asked for.
+    pub fn of(model: &str, samples: &[Sample]) -> Self {
+        let counted = || samples.iter().filter(|sample| sample.counts());
+        let scored = || samples.iter().filter(|sample| sample.is_scored());
+        let (scored_count, failed) =
+            (scored().count() as u32, scored().filter(|sample| !sample.is_ok()).count() as u32);
+        let users_side = samples.iter().find(|sample| sample.is_users_side());
+        let missing = counted().find(|sample| sample.cause == Some(Cause::MissingModel));
+        let is_end_to_end =
+            |sample: &Sample| sample.token_source == Some(TokenSource::Estimate) || sample.status == Status::CliError;
+        let outcome = if users_side.is_some() {
+            Outcome::NotTested
+        } else if samples.iter().any(is_end_to_end) {
+            Outcome::EndToEnd
+        } else if scored().any(|sample| matches!(sample.probe, Probe::Stream | Probe::Quality)) {
+            Outcome::Graded
+        } else if counted().next().is_some() {
+            Outcome::Ungraded
+        } else {
+            Outcome::Unmeasured
+        };
+        let served_model = samples.iter().rev().find_map(|sample| sample.served_model.clone());
+        let mut summary = Self {
+            outcome,
+            alive: counted().map(Sample::is_ok).reduce(|one, other| one || other).map(|any| any && missing.is_none()),
+            headline: users_side
+                .or(missing)
+                .or_else(|| commonest_failure(samples))
+                .and_then(|sample| sample.error.clone()),
+            notices: notices(model, served_model.as_deref(), samples),
+            scored: scored_count,
+            failed,
+            error_rate: (scored_count > 0).then(|| f64::from(failed) / f64::from(scored_count)),
+            freezes: samples.iter().filter_map(|sample| Metric::GapCount.of(sample)).sum::<f64>() as u32,
+            averages: Metric::ALL.into_iter().filter_map(|metric| Some((metric, metric.average(samples)?))).collect(),
+            served_model,
+            ..Self::default()
+        };
+        if outcome == Outcome::Graded {
+            summary.criteria = score_criteria(samples);
+        }
+        summary.settle(missing.is_some() && outcome == Outcome::Graded)
+    }
+
+    /// As `of`, for a run that meant to grade: a model found missing by its ping gets F, not just "down".
+    pub fn of_graded_run(model: &str, samples: &[Sample]) -> Self {
+        let summary = Self::of(model, samples);
+        if summary.outcome == Outcome::Ungraded && samples.iter().any(Sample::ends_model) {
+            return Self { outcome: Outcome::Graded, criteria: score_criteria(&[]), error_rate: Some(1.0), ..summary }
+                .settle(true);
+        }
+        summary
+    }
+
+    /// The same measurements, timed through another program.
+    pub fn end_to_end(self) -> Self {
+        if matches!(self.outcome, Outcome::NotTested | Outcome::Unmeasured) {
+            return self;
+        }
+        Self { outcome: Outcome::EndToEnd, criteria: Vec::new(), ..self }.settle(false)
+    }
+
+    /// The same measurements, graded with other weights.
+    pub fn regraded(mut self, weight: impl Fn(Criterion) -> f64) -> Self {
+        self.criteria.iter_mut().for_each(|criterion| criterion.weight = weight(criterion.criterion));
+        self.settle(false)
+    }
+
+    pub fn mean(&self, metric: Metric) -> Option<f64> {
+        self.averages.get(&metric).map(|average| average.mean)
+    }
+
+    /// Derives the grade and the recommendation from the criteria.
+    fn settle(mut self, is_missing: bool) -> Self {
+        if is_missing {
+            self.criteria.iter_mut().for_each(|criterion| criterion.score = Some(0.0));
+        }
+        let group = |group| weighted_score(self.criteria.iter().filter(|criterion| criterion.group == group));
+        self.scores = GroupScores {
+            speed: group(Group::Speed),
+            stream: group(Group::Stream),
+            quality: group(Group::Quality),
+            reliability: group(Group::Reliability),
+        };
+        self.score = weighted_score(&self.criteria);
+        self.grade = self.score.map(Grade::of);
+        self.partial = self.criteria.iter().any(|criterion| criterion.weight > 0.0 && criterion.score.is_none());
+        self.recommendation = match (self.grade, self.outcome, self.alive) {
+            (Some(grade), ..) => grade.recommendation(),
+            (_, Outcome::NotTested, _) => text!("Not tested", "未测试"),
+            (_, _, Some(false)) => text!("Down", "不可用"),
+            (_, Outcome::EndToEnd, _) => {
+                text!("End to end, with OpenClaw's start-up: no grade", "端到端计时（含 OpenClaw 启动）：不评级")
+            }
+            (_, _, Some(true)) => text!("Alive", "可用"),
+            (_, _, None) => text!("Not measured", "未测量"),
+        };
+        self
+    }
+}
+
+fn commonest_failure(samples: &[Sample]) -> Option<&Sample> {
+    let mut by_status = BTreeMap::<Status, (u32, &Sample)>::new();
+    for sample in samples.iter().filter(|sample| sample.counts() && !sample.is_ok()) {
+        by_status.entry(sample.status).or_insert((0, sample)).0 += 1;
+    }
+    by_status.into_values().max_by_key(|(count, _)| *count).map(|(_, sample)| sample)
+}
+
+/// Whether two names are one model: servers add a date or a tag, or drop the vendor.
+pub fn is_same_model(asked: &str, served: &str) -> bool {
+    let stem = |name: &str| {
+        let name = name.rsplit(['/', '\\']).next().unwrap_or(name).to_lowercase().replace(['.', '_'], "-");
+        let tags = [":latest", "-latest", ":free", "-gguf"];
+        tags.iter().fold(name, |name, tag| name.trim_end_matches(tag).to_owned())
+    };
+    let (asked, served) = (stem(asked), stem(served));
+    let is_version = |rest: &str| {
+        rest.starts_with(':') || (rest.len() > 3 && rest.chars().all(|c| c.is_ascii_digit() || matches!(c, '-' | '@')))
+    };
+    asked == served || served.strip_prefix(&asked).or(asked.strip_prefix(&served)).is_some_and(is_version)
+}
+
+fn notices(model: &str, served: Option<&str>, samples: &[Sample]) -> Vec<Text> {
+    let flagged = |flag| samples.iter().filter(|sample| sample.is_scored() && sample.has(flag)).count();
+    let (buffered, truncated, lagged) = (flagged(Flag::Buffered), flagged(Flag::Truncated), flagged(Flag::ClientLag));
+    let cached = samples.iter().find(|sample| sample.status == Status::CacheHit);
+    let notices = [
+        served.filter(|served| !is_same_model(model, served)).map(|served| text!(
+            "The server answered with “{served}”, not “{model}”, so these figures are that model's; check the name against its list of models.",
+            "服务器用“{served}”而不是“{model}”作答，因此这些数据属于前者；请对照模型列表检查名称。"
+        )),
+        (buffered > 0).then(|| text!(
+            "Replies that came all at once, and so have no decode speed: {buffered}.",
+            "{buffered} 条回复是一次性返回的，因此没有解码速度。"
+        )),
+        (truncated > 0).then(|| text!(
+            "Replies cut short by the token cap or the time limit: {truncated}.",
+            "{truncated} 条回复被 token 上限或时限截断。"
+        )),
+        (lagged > 0).then(|| text!(
+            "Requests during which this computer was too busy to time them well: {lagged}.",
+            "{lagged} 个请求期间这台计算机过于繁忙，计时可能不准。"
+        )),
+        cached.and_then(|sample| sample.error.clone()),
+    ];
+    notices.into_iter().flatten().collect()
+}
