@@ -1,1 +1,35 @@
 //! Every feature behind one entry point, for the window and the command line.
+
+use serde_json::Value;
+use tokenpace_core::dispatch::Bindings;
+use tokenpace_core::{Core, Event};
+use tokenpace_measure::{Error, Result, text};
+
+/// Opens the user's data, with what every front end does after a run.
+pub fn open() -> Result<Core> {
+    let core = Core::open()?;
+    Ok(core)
+}
+
+macro_rules! features {
+    ($($($path:ident)::+,)*) => {
+        /// Answers one of the window's calls. It blocks.
+        pub fn call(core: &Core, name: &str, mut arguments: Value) -> Result<Value> {
+            None$(.or_else(|| $($path)::+::call(core, name, &mut arguments)))*
+                .unwrap_or_else(|| Err(Error::not_found(text!("There is no call “{name}”.", "没有调用“{name}”。"))))
+        }
+
+        /// The TypeScript types of every call and event.
+        pub fn typescript() -> String {
+            let mut bindings = Bindings::default();
+            bindings.name::<Event>();
+            bindings.name::<Error>();
+            $($($path)::+::describe(&mut bindings);)*
+            bindings.typescript()
+        }
+    };
+}
+
+features! {
+    tokenpace_core::calls,
+}

@@ -1,7 +1,7 @@
 //! A provider's list of models.
 
 use crate::failure::{Failure, Scene};
-use crate::{Connection, Error, Result, text};
+use crate::{Connection, Error, Result, Status, text};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use std::collections::BTreeMap;
@@ -76,6 +76,11 @@ impl ListedModel {
 impl Connection {
     /// Every page of the listing, sorted by id and without duplicates.
     pub async fn list_models(&self, timeout: Duration) -> Result<Vec<ListedModel>> {
+        self.listing(timeout).await.map_err(|failure| Error::failed(failure.message))
+    }
+
+    /// As `list_models`, for a caller that tells failures apart.
+    pub async fn listing(&self, timeout: Duration) -> Result<Vec<ListedModel>, Failure> {
         let endpoint = self.endpoint();
         let scene = Scene { endpoint, model: "" };
         let listing = &endpoint.protocol().dialect().listing;
@@ -84,8 +89,8 @@ impl Connection {
         for _ in 0..MOST_PAGES {
             let paging = cursor.as_ref().map(|(name, value)| (name.as_str(), value.as_str()));
             let url = endpoint.url_of(listing.path, listing.query.into_iter().chain(paging));
-            let page = self.page(url, timeout, &scene).await.map_err(|failure| Error::failed(failure.message))?;
-            let listed = (listing.models)(&page).ok_or_else(|| Error::failed(scene.foreign_body("").message))?;
+            let page = self.page(url, timeout, &scene).await?;
+            let listed = (listing.models)(&page).ok_or_else(|| scene.foreign_body(""))?;
             for mut model in listed {
                 model.id = endpoint.redactor().in_reply(&model.id).into_owned();
                 models.insert(model.id.clone(), model);
@@ -96,10 +101,13 @@ impl Connection {
             }
             cursor = next;
         }
-        Err(Error::failed(text!(
-            "The list of models did not end after {MOST_PAGES} pages; type the model's name in.",
-            "模型列表超过 {MOST_PAGES} 页仍未结束；请手动输入模型名称。"
-        )))
+        Err(Failure::new(
+            Status::ApiError,
+            text!(
+                "The list of models did not end after {MOST_PAGES} pages; type the model's name in.",
+                "模型列表超过 {MOST_PAGES} 页仍未结束；请手动输入模型名称。"
+            ),
+        ))
     }
 
     async fn page(&self, url: url::Url, timeout: Duration, scene: &Scene<'_>) -> Result<Value, Failure> {

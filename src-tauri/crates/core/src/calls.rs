@@ -1,0 +1,48 @@
+//! The window's calls for providers, tests and settings.
+
+use crate::{
+    Found, ModelList, ModelRef, Pasted, Preset, ProviderDraft, ProviderView, Run, SampleDetail, Settings, Trial,
+};
+use crate::{RunningRun, presets, read_pasted};
+use serde::Serialize;
+use serde_json::Value;
+use tokenpace_measure::{Criterion, Language, Metric, MetricInfo, Text};
+use ts_rs::TS;
+
+#[derive(Serialize, TS)]
+pub struct Glossary {
+    metrics: Vec<MetricInfo>,
+    criteria: Vec<(Criterion, Text)>,
+}
+
+crate::calls! { |core|
+    setting(name: String) -> Value = core.setting(&name);
+    set_setting(name: String, value: Value) -> () = core.set_setting(&name, &value);
+    language() -> Language = Ok(core.language());
+    glossary() -> Glossary = Ok(Glossary {
+        metrics: Metric::ALL.map(Metric::info).into(),
+        criteria: Criterion::ALL.map(|criterion| (criterion, criterion.label())).into(),
+    });
+
+    presets() -> Vec<Preset> = Ok(presets().to_vec());
+    providers() -> Vec<ProviderView> = core.providers();
+    provider_draft(id: String) -> ProviderDraft = core.draft_of(&id);
+    read_pasted(pasted: String) -> Pasted = read_pasted(&pasted);
+    save_provider(draft: ProviderDraft, agreed: bool) -> ProviderView = core.save_provider(draft, agreed);
+    remove_provider(id: String) -> () = core.remove_provider(&id);
+    try_provider(draft: ProviderDraft, model: Option<String>, agreed: bool) -> Trial =
+        core.try_draft(draft, model.as_deref(), agreed);
+    keyring_problem() -> Option<Text> = Ok(core.keyring_problem());
+    discover() -> Vec<Found> = core.discover();
+    known_models(provider: String) -> ModelList = core.known_models(&provider);
+    list_models(provider: String) -> ModelList = core.list_models(&provider);
+    set_typed_models(provider: String, models: Vec<String>) -> ModelList = core.set_typed_models(&provider, models);
+
+    default_settings() -> Settings = Ok(Settings::default());
+    requests_per_model(settings: Settings) -> u32 = settings.checked().map(|settings| settings.requests_per_model());
+    start_test(models: Vec<ModelRef>, settings: Settings) -> String = core.start_test(models, settings).map(|run| run.id);
+    stop_run(id: String) -> bool = Ok(core.stop_run(&id));
+    running_runs() -> Vec<RunningRun> = core.running_runs();
+    run(id: String) -> Run = core.run(&id);
+    sample_detail(id: i64) -> SampleDetail = core.sample_detail(id);
+}

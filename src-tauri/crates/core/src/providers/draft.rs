@@ -1,0 +1,229 @@
+//! A provider as the user fills it in, and its separation into what may be stored and what is secret.
+
+use super::{Preset, Provider};
+use crate::secrets::{KeyStore, Secrets};
+use secrecy::ExposeSecret;
+use serde::{Deserialize, Serialize};
+use serde_json::{Map, Value};
+use tokenpace_measure::{Address, Error, Protocol, Result, Url, basic_auth, host_and_port, take_login, text};
+use ts_rs::TS;
+
+const MOST_PARALLEL: u32 = 256;
+const CREDENTIAL_WORDS: [&str; 8] = ["key", "auth", "token", "secret", "cookie", "password", "signature", "credential"];
+
+#[derive(Clone, Default, Serialize, Deserialize, TS)]
+#[serde(default)]
+pub struct ProviderDraft {
+    /// The saved provider that this changes; null for a new one.
+    pub id: Option<String>,
+    /// Empty takes the preset's name, or the host's.
+    pub name: String,
+    pub preset: Option<String>,
+    /// In any usual form; empty takes the preset's.
+    pub url: String,
+    /// Null goes by the URL, then the preset.
+    pub protocol: Option<Protocol>,
+    /// A new key; null keeps the saved one.
+    pub key: Option<String>,
+    pub remove_key: bool,
+    /// Takes the key from this environment variable instead.
+    pub key_variable: Option<String>,
+    pub keep_in: KeyStore,
+    pub headers: Vec<DraftHeader>,
+    #[ts(type = "Record<string, unknown>")]
+    pub extra_fields: Map<String, Value>,
+    pub proxy: Option<String>,
+    pub ca_pem: Option<String>,
+    pub requests_per_minute: Option<f64>,
+    pub parallel: Option<u32>,
+    pub typed_models: Vec<String>,
+}
+
+#[derive(Clone, Default, Serialize, Deserialize, TS)]
+#[serde(default)]
+pub struct DraftHeader {
+    pub name: String,
+    /// Null keeps a saved secret value.
+    pub value: Option<String>,
+    /// A header whose name suggests a credential is secret whatever this says.
+    pub secret: bool,
+}
+
+pub(super) fn names_credential(name: &str) -> bool {
+    let name = name.to_lowercase();
+    CREDENTIAL_WORDS.iter().any(|word| name.contains(word))
+}
+
+pub(super) fn filled(text: Option<impl AsRef<str>>) -> Option<String> {
+    text.map(|text| text.as_ref().trim().to_owned()).filter(|text| !text.is_empty())
+}
+
+impl ProviderDraft {
+    /// A draft that changes nothing about `provider`.
+    pub(super) fn of(provider: Provider) -> Self {
+        let plain =
+            provider.headers.into_iter().map(|(name, value)| DraftHeader { name, value: Some(value), secret: false });
+        let secret = provider.secret_headers.into_iter().map(|name| DraftHeader { name, value: None, secret: true });
+        Self {
+            id: Some(provider.id),
+            name: provider.name,
+            preset: provider.preset,
+            url: provider.url,
+            protocol: Some(provider.protocol),
+            key: None,
+            remove_key: false,
+            key_variable: provider.key_variable,
+            keep_in: provider.vault.map(|vault| vault.store).unwrap_or_default(),
+            headers: plain.chain(secret).collect(),
+            extra_fields: provider.extra_fields,
+            proxy: provider.proxy,
+            ca_pem: provider.ca_pem,
+            requests_per_minute: provider.requests_per_minute,
+            parallel: provider.parallel,
+            typed_models: provider.typed_models,
+        }
+    }
+
+    /// Gives the provider without an id, and its secrets, with those that the draft leaves alone taken from `kept`.
+    pub(super) fn separate(self, kept: &Secrets) -> Result<(Provider, Secrets)> {
+        self.check()?;
+        let named =
+            self.preset.as_deref().map(|id| Preset::named(id).ok_or_else(|| super::saved::unknown(id))).transpose()?;
+        let written = filled(Some(&self.url)).or(named.map(|preset| preset.url.clone())).unwrap_or_default();
+        let mut address = Address::parse(&written, self.protocol.or(named.map(|preset| preset.protocol)))?;
+        let preset = named.or(Preset::at(&address.base));
+        // A bare host means the preset's own path, whatever that is.
+        let is_bare = !written
+            .split("://")
+            .last()
+            .unwrap_or_default()
+            .split('?')
+            .next()
+            .unwrap_or_default()
+            .trim_end_matches('/')
+            .contains('/');
+        let wants_preset_protocol = |preset: &&Preset| self.protocol.is_none_or(|protocol| protocol == preset.protocol);
+        if let Some(own) = preset.filter(|preset| is_bare && preset.is_at(&address.base)).filter(wants_preset_protocol)
+        {
+            address.base.set_path(own.url.splitn(4, '/').nth(3).unwrap_or_default());
+        }
+        let base = address.base;
+        let has_preset_path = |preset: &&Preset| {
+            named.is_some() || preset.url.splitn(4, '/').nth(3).unwrap_or_default() == &base.path()[1..]
+        };
+        let protocol =
+            self.protocol.or(address.protocol).or(preset.filter(has_preset_path).map(|preset| preset.protocol));
+
+        let key_variable = filled(self.key_variable).map(|name| name.trim_start_matches('$').to_owned());
+        let new_key = filled(self.key.as_deref().map(|key| key.trim().trim_start_matches("Bearer ")));
+        let key_variable = key_variable.filter(|_| new_key.is_none());
+        let mut secrets = Secrets {
+            origin: base.origin().ascii_serialization(),
+            key: new_key.or(kept.key.clone().filter(|_| !self.remove_key && key_variable.is_none())),
+            query: if address.secret_query.is_empty() && !self.remove_key {
+                kept.query.clone()
+            } else {
+                address.secret_query
+            },
+            ..Secrets::default()
+        };
+        let mut headers = Vec::new();
+        for DraftHeader { name, value, secret } in
+            self.headers.into_iter().filter(|header| !header.name.trim().is_empty())
+        {
+            let name = name.trim().to_owned();
+            let saved = kept.headers.iter().find(|(saved, _)| saved.eq_ignore_ascii_case(&name));
+            match (filled(value), saved) {
+                (Some(value), _) if secret || names_credential(&name) => secrets.headers.push((name, value)),
+                (Some(value), _) => headers.push((name, value)),
+                (None, Some((_, value))) => secrets.headers.push((name, value.clone())),
+                (None, None) => {
+                    return Err(Error::invalid(text!(
+                        "One of the extra headers has no value; fill it in, or remove the header.",
+                        "有一个附加请求头没有值；请填写或删除该请求头。"
+                    )));
+                }
+            }
+        }
+        if let Some((user, password)) = address.login {
+            secrets.headers.push(("authorization".into(), basic_auth(&user, &password).expose_secret().into()));
+        }
+        let proxy =
+            filled(self.proxy).map(|proxy| if proxy.contains("://") { proxy } else { format!("http://{proxy}") });
+        let (proxy, with_login) = proxy.map(|proxy| without_login(proxy, kept)).unzip();
+        secrets.proxy = with_login.flatten();
+
+        let provider = Provider {
+            name: filled(Some(self.name)).or(preset.map(|preset| preset.name.clone())).unwrap_or(host_and_port(&base)),
+            preset: preset.map(|preset| preset.id.clone()),
+            url: if base.query().is_none() { base.as_str().trim_end_matches('/').into() } else { base.into() },
+            protocol: protocol.unwrap_or_default(),
+            headers,
+            secret_headers: secrets.headers.iter().map(|(name, _)| name.clone()).collect(),
+            extra_fields: self.extra_fields,
+            proxy,
+            ca_pem: filled(self.ca_pem),
+            requests_per_minute: self.requests_per_minute,
+            parallel: self.parallel,
+            key_variable,
+            has_key: secrets.key.is_some(),
+            typed_models: super::models::tidy(self.typed_models.into_iter().chain(address.model)),
+            ..Provider::default()
+        };
+        Ok((provider, secrets))
+    }
+
+    fn check(&self) -> Result<()> {
+        let is_variable_name = |name: String| {
+            let name = name.trim_start_matches('$');
+            // Lower case is allowed in a variable's name, but is far likelier to be the key itself.
+            name.len() <= 64 && name.chars().all(|c| c.is_ascii_uppercase() || c.is_ascii_digit() || c == '_')
+        };
+        let problem = if self.preset.is_none() && self.url.trim().is_empty() {
+            text!("Give the provider's URL, or choose a preset.", "请填写服务商的 URL，或选择一个预设。")
+        } else if filled(self.key_variable.as_ref()).is_some_and(|name| !is_variable_name(name)) {
+            text!(
+                "Give the environment variable's name, such as MY_API_KEY, and not the key itself.",
+                "请填写环境变量的名称（如 MY_API_KEY），而不是密钥本身。"
+            )
+        } else if self.requests_per_minute.is_some_and(|rate| !(0.1..=1e6).contains(&rate)) {
+            text!(
+                "The request rate must be from 0.1 to 1,000,000 a minute.",
+                "请求速率必须在每分钟 0.1 到 1,000,000 之间。"
+            )
+        } else if self.parallel.is_some_and(|parallel| !(1..=MOST_PARALLEL).contains(&parallel)) {
+            text!("Requests at once must be from 1 to {MOST_PARALLEL}.", "并发请求数必须在 1 到 {MOST_PARALLEL} 之间。")
+        } else if let Some(field) = credential_field(&self.extra_fields) {
+            text!(
+                "The extra field “{field}” looks like a credential, and fields are stored in a file; send it as the key or a secret header.",
+                "附加字段“{field}”看起来是凭据，而字段会保存在文件中；请改用密钥或机密请求头。"
+            )
+        } else {
+            return Ok(());
+        };
+        Err(Error::invalid(problem))
+    }
+}
+
+pub(super) fn credential_field(fields: &Map<String, Value>) -> Option<&str> {
+    fields.iter().find_map(|(name, value)| match value {
+        Value::Object(inner) => credential_field(inner),
+        Value::String(_) if names_credential(name) && !name.contains("cache") => Some(name.as_str()),
+        _ => None,
+    })
+}
+
+/// The proxy's address to store, and the one to keep secret if it has a login, new or kept.
+fn without_login(proxy: String, kept: &Secrets) -> (String, Option<String>) {
+    let bare = |address: &str| {
+        let mut url = Url::parse(address).ok()?;
+        take_login(&mut url).map(|_| String::from(url))
+    };
+    match bare(&proxy) {
+        Some(bare) => (bare, Some(proxy)),
+        None => {
+            let kept = kept.proxy.clone().filter(|kept| bare(kept).as_ref() == Some(&proxy));
+            (proxy, kept)
+        }
+    }
+}

@@ -1,0 +1,23 @@
+//! Providers: presets, saved ones and temporary ones, and the way from any of them to an endpoint with its key.
+
+mod access;
+mod discover;
+mod draft;
+mod models;
+mod paste;
+mod preset;
+mod provider;
+mod saved;
+mod temporary;
+mod trial;
+
+pub use access::Access;
+pub use discover::Found;
+pub use draft::{DraftHeader, ProviderDraft};
+pub use models::ModelList;
+pub use paste::{Pasted, read_pasted};
+pub use preset::{Preset, presets};
+pub use provider::{DEMO, KeyPlace, Provider, ProviderView};
+pub(crate) use temporary::Lent;
+pub use temporary::ProviderFlags;
+pub use trial::Trial;

@@ -1,0 +1,99 @@
+//! A provider's models: listed, remembered, typed in, and found by a short name.
+
+use super::saved::PROVIDERS;
+use crate::{Core, block_on};
+use jiff::Timestamp;
+use serde::{Deserialize, Serialize};
+use std::time::Duration;
+use tokenpace_measure::{Connection, Error, ListedModel, Result, text};
+use ts_rs::TS;
+
+pub(super) const LISTINGS: &str = "listing";
+pub(super) const LISTING_TIMEOUT: Duration = Duration::from_secs(20);
+const NAMED_CANDIDATES: usize = 12;
+
+#[derive(Clone, Debug, Default, Serialize, Deserialize, TS)]
+#[serde(default)]
+pub struct ModelList {
+    pub listed: Vec<ListedModel>,
+    /// Null where the provider has not been asked yet.
+    #[ts(type = "string | null")]
+    pub listed_at: Option<Timestamp>,
+    pub typed: Vec<String>,
+}
+
+pub(super) fn tidy(models: impl IntoIterator<Item = String>) -> Vec<String> {
+    let mut seen = std::collections::HashSet::new();
+    models
+        .into_iter()
+        .filter_map(|model| super::draft::filled(Some(model)))
+        .filter(|model| seen.insert(model.clone()))
+        .collect()
+}
+
+impl Core {
+    /// The last listing and the typed-in models. Only the demo is asked.
+    pub fn known_models(&self, provider: &str) -> Result<ModelList> {
+        let known = self.provider(provider)?;
+        if known.is_simulated() {
+            return self.list_models(provider);
+        }
+        let remembered: ModelList = self.store().get(LISTINGS, &known.id)?.unwrap_or_default();
+        Ok(ModelList { typed: known.typed_models, ..remembered })
+    }
+
+    /// Asks the provider, and remembers the answer.
+    pub fn list_models(&self, provider: &str) -> Result<ModelList> {
+        let access = self.access(provider)?;
+        let listed = block_on(Connection::new(&access.endpoint)?.list_models(LISTING_TIMEOUT))?;
+        let list = ModelList { listed, listed_at: Some(Timestamp::now()), typed: Vec::new() };
+        if !access.provider.is_simulated() {
+            self.store().put(LISTINGS, &access.provider.id, &list)?;
+        }
+        Ok(ModelList { typed: access.provider.typed_models, ..list })
+    }
+
+    pub fn set_typed_models(&self, provider: &str, models: Vec<String>) -> Result<ModelList> {
+        let mut saved = self.saved_provider(provider)?;
+        saved.typed_models = tidy(models);
+        self.store().put(PROVIDERS, &saved.id, &saved)?;
+        self.known_models(provider)
+    }
+}
+
+impl ModelList {
+    pub fn chat_models(&self) -> Vec<String> {
+        tidy(self.listed.iter().filter(|model| model.chat).map(|model| model.id.clone()).chain(self.typed.clone()))
+    }
+
+    /// An exact id wins, then a whole name after the vendor, then a part of one. A name that nothing matches
+    /// stands as it is, since listings leave models out.
+    pub fn resolve(&self, name: &str) -> Result<String> {
+        if self.listed.iter().map(|model| &model.id).chain(&self.typed).any(|id| id == name) {
+            return Ok(name.into());
+        }
+        let wanted = name.to_lowercase();
+        let is_whole = |id: &str| {
+            [id, id.rsplit('/').next().unwrap_or(id)].iter().any(|id| id.trim_end_matches(":latest") == wanted)
+        };
+        let chat_models = self.chat_models();
+        let matching = |rule: &dyn Fn(&str) -> bool| {
+            chat_models.iter().filter(|id| rule(&id.to_lowercase())).cloned().collect::<Vec<_>>()
+        };
+        let matches = Some(matching(&is_whole))
+            .filter(|whole| !whole.is_empty())
+            .unwrap_or_else(|| matching(&|id| id.contains(&wanted)));
+        match matches.as_slice() {
+            [] => Ok(name.into()),
+            [only] => Ok(only.clone()),
+            _ => {
+                let more = if matches.len() > NAMED_CANDIDATES { ", …" } else { "" };
+                let named = matches[..matches.len().min(NAMED_CANDIDATES)].join(", ");
+                Err(Error::invalid(text!(
+                    "“{name}” matches several models; name one of {named}{more}.",
+                    "“{name}”匹配多个模型；请指定其中之一：{named}{more}。"
+                )))
+            }
+        }
+    }
+}

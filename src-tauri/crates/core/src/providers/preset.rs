@@ -1,0 +1,71 @@
+use serde::{Deserialize, Serialize};
+use std::sync::LazyLock;
+use tokenpace_measure::{Protocol, Url, is_loopback};
+use ts_rs::TS;
+
+#[derive(Clone, Debug, Default, Serialize, Deserialize, TS)]
+#[serde(default, deny_unknown_fields)]
+pub struct Preset {
+    pub id: String,
+    pub name: String,
+    /// Used as it stands. A part in braces is the user's to fill in.
+    pub url: String,
+    /// Where earlier versions of a local server listen.
+    pub older_url: Option<String>,
+    pub protocol: Protocol,
+    /// Where a key is issued.
+    pub key_url: Option<String>,
+    /// The variable of the OpenClaw scripts, which outranks a saved key.
+    pub script_variable: Option<String>,
+    /// The vendor's usual variables, which a saved key outranks.
+    pub variables: Vec<String>,
+    pub key_header: Option<String>,
+    pub requests_per_minute: Option<f64>,
+    /// The rate holds only for models whose id ends so.
+    pub rate_applies_to: Option<String>,
+    /// Never charges.
+    pub free: bool,
+    /// Runs on the user's own computer, and needs no key.
+    pub local: bool,
+    pub loads_on_demand: bool,
+    pub completion_cap: bool,
+    pub no_stream_options: bool,
+}
+
+pub fn presets() -> &'static [Preset] {
+    #[derive(Deserialize)]
+    struct File {
+        preset: Vec<Preset>,
+    }
+    static PRESETS: LazyLock<File> =
+        LazyLock::new(|| toml::from_str(include_str!("../../presets.toml")).expect("the presets are valid"));
+    &PRESETS.preset
+}
+
+impl Preset {
+    pub fn named(id: &str) -> Option<&'static Self> {
+        presets().iter().find(|preset| preset.id.eq_ignore_ascii_case(id))
+    }
+
+    /// The preset whose server this URL leads to.
+    pub fn at(url: &Url) -> Option<&'static Self> {
+        // Any program may hold a local port; only the way of loading models is worth assuming from one.
+        let here = || presets().iter().filter(|preset| (!preset.local || preset.loads_on_demand) && preset.is_at(url));
+        here().find(|preset| preset.url.ends_with(url.path())).or_else(|| here().next())
+    }
+
+    /// Whether the URL has this preset's own origin.
+    pub fn is_at(&self, url: &Url) -> bool {
+        if let Some((_, rest)) = self.url.split_once('}') {
+            let domain = rest.split('/').next().unwrap_or(rest);
+            return url.scheme() == "https" && url.host_str().is_some_and(|host| host.ends_with(domain));
+        }
+        let is_same_server =
+            |own: Url| own.origin() == url.origin() || (self.local && is_loopback(url) && own.port() == url.port());
+        Url::parse(&self.url).is_ok_and(is_same_server)
+    }
+
+    pub fn all_variables(&self) -> impl Iterator<Item = &String> {
+        self.script_variable.iter().chain(&self.variables)
+    }
+}

@@ -1,0 +1,93 @@
+use super::Preset;
+use crate::secrets::Vault;
+use serde::{Deserialize, Serialize};
+use serde_json::{Map, Value};
+use tokenpace_measure::{Address, Error, Protocol, Result, Url, is_nearby};
+use ts_rs::TS;
+
+/// The id of the simulator, which is always there.
+pub const DEMO: &str = "demo";
+
+/// What is stored about a provider. It holds no secret.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Provider {
+    pub id: String,
+    pub name: String,
+    pub preset: Option<String>,
+    pub url: String,
+    pub protocol: Protocol,
+    pub headers: Vec<(String, String)>,
+    /// Only the names.
+    pub secret_headers: Vec<String>,
+    pub extra_fields: Map<String, Value>,
+    /// Without its login.
+    pub proxy: Option<String>,
+    pub ca_pem: Option<String>,
+    pub requests_per_minute: Option<f64>,
+    /// Models that may be asked at once.
+    pub parallel: Option<u32>,
+    /// The environment variable that the user chose for the key.
+    pub key_variable: Option<String>,
+    pub has_key: bool,
+    pub typed_models: Vec<String>,
+    pub(crate) vault: Option<Vault>,
+}
+
+impl Provider {
+    pub(crate) fn of_preset(preset: &Preset) -> Self {
+        let Preset { id, name, url, protocol, .. } = preset.clone();
+        Self { preset: Some(id.clone()), id, name, url, protocol, ..Self::default() }
+    }
+
+    pub fn preset(&self) -> Option<&'static Preset> {
+        Preset::named(self.preset.as_deref()?)
+    }
+
+    pub fn base(&self) -> Result<Url> {
+        // Parsed as an address only to word the error, as that would add a path to a bare host.
+        Address::parse(&self.url, None)?;
+        Url::parse(&self.url).map_err(|error| Error::invalid(tokenpace_measure::Text::verbatim(error.to_string())))
+    }
+
+    pub fn is_simulated(&self) -> bool {
+        self.id == DEMO
+    }
+
+    /// False only where requests are known to cost nothing.
+    pub fn may_charge(&self) -> bool {
+        match self.preset() {
+            Some(preset) => !preset.free && !preset.local,
+            None => !self.is_simulated() && !self.base().is_ok_and(|url| is_nearby(&url)),
+        }
+    }
+}
+
+/// Where a provider's key is, as far as that can be told without opening the keyring.
+#[derive(Clone, Debug, PartialEq, Serialize, TS)]
+#[serde(tag = "kind", rename_all = "snake_case")]
+pub enum KeyPlace {
+    None,
+    Keyring,
+    Memory,
+    /// It was held in the memory of a process that has ended.
+    Forgotten,
+    Environment {
+        variable: String,
+        is_set: bool,
+    },
+}
+
+#[derive(Clone, Debug, Serialize, TS)]
+pub struct ProviderView {
+    pub id: String,
+    pub name: String,
+    pub preset: Option<String>,
+    pub url: String,
+    pub protocol: Protocol,
+    pub key: KeyPlace,
+    pub key_url: Option<String>,
+    pub needs_key: bool,
+    pub may_charge: bool,
+    pub simulated: bool,
+}

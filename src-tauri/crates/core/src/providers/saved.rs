@@ -1,0 +1,212 @@
+//! Saving, finding and removing providers.
+
+use super::access::{check_endpoint, variable_value, vendor_variable};
+use super::models::LISTINGS;
+use super::{DEMO, KeyPlace, Preset, Provider, ProviderDraft, ProviderView};
+use crate::secrets::{KeyStore, Secrets};
+use crate::{Core, lock};
+use std::sync::Arc;
+use tokenpace_measure::{Code, Error, Result, host_and_port, is_loopback, text};
+use tokenpace_sim::Simulator;
+
+pub(super) const PROVIDERS: &str = "provider";
+
+pub(super) fn unknown(id: &str) -> Error {
+    Error::not_found(text!(
+        "There is no provider “{id}”; choose a preset or a saved provider, or add it first.",
+        "没有服务商“{id}”；请选择预设或已保存的服务商，或先添加它。"
+    ))
+}
+
+impl Core {
+    /// The saved providers, then the demo.
+    pub fn providers(&self) -> Result<Vec<ProviderView>> {
+        let saved = self.store().all::<Provider>(PROVIDERS)?;
+        Ok(saved.into_iter().chain([demo()]).map(|provider| self.view(provider)).collect())
+    }
+
+    /// A temporary provider, a saved one, a preset or the demo.
+    pub fn provider(&self, id: &str) -> Result<Provider> {
+        if let Some(lent) = self.0.lent.get(id) {
+            return Ok(lent.provider);
+        }
+        let id = id.trim().to_lowercase();
+        match self.store().get(PROVIDERS, &id)? {
+            Some(saved) => Ok(saved),
+            None if id == DEMO => Ok(demo()),
+            None => Preset::named(&id).map(Provider::of_preset).ok_or_else(|| unknown(&id)),
+        }
+    }
+
+    /// A draft for editing a saved provider, or for saving a preset. It holds no secret.
+    pub fn draft_of(&self, id: &str) -> Result<ProviderDraft> {
+        let provider = self.provider(id)?;
+        let exists = provider.is_simulated() || self.store().get::<Provider>(PROVIDERS, &provider.id)?.is_some();
+        let draft = ProviderDraft::of(provider);
+        Ok(ProviderDraft { id: draft.id.filter(|_| exists), ..draft })
+    }
+
+    /// Fails with `NeedsConsent`, unless `agreed`, where a saved key would go to a new address or any key over plain HTTP.
+    pub fn save_provider(&self, draft: ProviderDraft, agreed: bool) -> Result<ProviderView> {
+        let keep_in = draft.keep_in;
+        let Prepared { mut provider, secrets, earlier, unchanged } = self.prepare(draft, agreed)?;
+        provider.id = match &earlier {
+            Some(earlier) => earlier.id.clone(),
+            None => self.free_id(&provider)?,
+        };
+        let earlier_vault = earlier.as_ref().and_then(|earlier| earlier.vault.clone());
+        provider.vault = match &earlier_vault {
+            Some(vault) if unchanged && vault.store == keep_in => Some(vault.clone()),
+            _ if secrets.travel() || secrets.proxy.is_some() => {
+                Some(self.0.vaults.keep(&provider.id, keep_in, secrets)?)
+            }
+            _ => None,
+        };
+        self.store().put(PROVIDERS, &provider.id, &provider)?;
+        if earlier.is_some_and(|earlier| earlier.url != provider.url) {
+            self.store().remove(LISTINGS, &provider.id)?;
+        }
+        if let Some(replaced) = earlier_vault.filter(|vault| Some(vault) != provider.vault.as_ref()) {
+            // Turning to a variable because the keyring is locked must work while it is locked.
+            self.0.vaults.discard(&replaced).ok();
+        }
+        Ok(self.view(provider))
+    }
+
+    /// Its key goes too; its history stays.
+    pub fn remove_provider(&self, id: &str) -> Result<()> {
+        let provider = self.saved_provider(id)?;
+        provider.vault.iter().try_for_each(|vault| self.0.vaults.discard(vault))?;
+        self.store().remove(LISTINGS, &provider.id)?;
+        self.store().remove(PROVIDERS, &provider.id).map(drop)
+    }
+
+    /// The demo's server, which starts on first use.
+    pub fn demo_server(&self) -> Result<Arc<Simulator>> {
+        let mut demo = lock(&self.0.demo);
+        let server = match demo.take() {
+            Some(server) => server,
+            None => Arc::new(Simulator::start(tokenpace_sim::demo_models()).map_err(|error| {
+                Error::failed(text!("The demo's server cannot start: {error}.", "演示服务器无法启动：{error}。"))
+            })?),
+        };
+        Ok(demo.insert(server).clone())
+    }
+
+    pub(super) fn saved_provider(&self, id: &str) -> Result<Provider> {
+        self.store()
+            .get(PROVIDERS, &id.to_lowercase())?
+            .ok_or_else(|| Error::not_found(text!("There is no saved provider “{id}”.", "没有已保存的服务商“{id}”。")))
+    }
+
+    pub(super) fn prepare(&self, draft: ProviderDraft, agreed: bool) -> Result<Prepared> {
+        let earlier = draft.id.as_deref().map(|id| self.saved_provider(id)).transpose()?;
+        let replaces_key = draft.key.is_some() || draft.remove_key || draft.key_variable.is_some();
+        let kept =
+            match earlier.as_ref().and_then(|earlier| earlier.vault.as_ref()).map(|vault| self.0.vaults.read(vault)) {
+                Some(Err(error)) if !replaces_key => return Err(error),
+                Some(Ok(Some(kept))) => kept,
+                _ => Secrets::default(),
+            };
+        let key_is_new = super::draft::filled(draft.key.as_ref()).is_some();
+        let (provider, secrets) = draft.separate(&kept)?;
+        check_endpoint(&provider, &secrets)?;
+
+        let base = provider.base()?;
+        let host = host_and_port(&base);
+        let was_here =
+            earlier.as_ref().is_some_and(|earlier| earlier.base().is_ok_and(|old| old.origin() == base.origin()));
+        let kept_variable = provider.key_variable.is_some()
+            && earlier.as_ref().is_some_and(|earlier| earlier.key_variable == provider.key_variable);
+        let keeps_any = kept_variable
+            || (secrets.key.is_some() && !key_is_new)
+            || secrets.headers.iter().any(|header| kept.headers.contains(header))
+            || secrets.query.iter().any(|pair| kept.query.contains(pair));
+        let is_exposed =
+            base.scheme() == "http" && !is_loopback(&base) && (secrets.travel() || provider.key_variable.is_some());
+        let question = if agreed || (was_here && keeps_any) {
+            None
+        } else if is_exposed {
+            Some(text!(
+                "{host} is reached over plain HTTP, so anyone on the network between can read the key. Send it all the same?",
+                "{host} 使用明文 HTTP，网络中间的任何人都能看到密钥。仍要发送吗？"
+            ))
+        } else {
+            keeps_any.then(|| {
+                text!(
+                    "The address changed. Send the saved key to {host}?",
+                    "地址已更改。要把已保存的密钥发送到 {host} 吗？"
+                )
+            })
+        };
+        match question {
+            Some(question) => Err(Error::new(Code::NeedsConsent, question)),
+            None => Ok(Prepared { unchanged: secrets == kept, provider, secrets, earlier }),
+        }
+    }
+
+    fn free_id(&self, provider: &Provider) -> Result<String> {
+        let stem = match provider.preset().filter(|preset| preset.name == provider.name) {
+            Some(preset) => preset.id.clone(),
+            None => {
+                let name = provider.name.to_lowercase();
+                let words = name
+                    .split(|c: char| !c.is_alphanumeric() && !matches!(c, '.' | ':' | '_'))
+                    .filter(|word| !word.is_empty());
+                Some(words.collect::<Vec<_>>().join("-")).filter(|stem| !stem.is_empty()).unwrap_or("provider".into())
+            }
+        };
+        let saved = self.store().all::<Provider>(PROVIDERS)?;
+        let is_free = |id: &String| {
+            let is_other_preset = Preset::named(id).is_some() && provider.preset.as_ref() != Some(id);
+            id != DEMO && !is_other_preset && saved.iter().all(|other| other.id != *id)
+        };
+        let numbered = (2..).map(|number| format!("{stem}-{number}"));
+        Ok(std::iter::once(stem.clone()).chain(numbered).find(is_free).unwrap_or_default())
+    }
+
+    pub fn view(&self, provider: Provider) -> ProviderView {
+        let preset = provider.preset();
+        let in_environment = |variable: &str| KeyPlace::Environment {
+            variable: variable.into(),
+            is_set: variable_value(variable).is_some(),
+        };
+        let found = vendor_variable(&provider);
+        let outranks =
+            found.filter(|found| preset.is_some_and(|preset| preset.script_variable.as_deref() == Some(found)));
+        let key =
+            match (provider.key_variable.as_deref().or(outranks), provider.vault.as_ref().filter(|_| provider.has_key))
+            {
+                (Some(variable), _) => in_environment(variable),
+                (None, Some(vault)) if vault.store == KeyStore::Keyring => KeyPlace::Keyring,
+                (None, Some(vault)) if self.0.vaults.is_in_memory(vault) => KeyPlace::Memory,
+                (None, vault) => {
+                    found.map(in_environment).or(vault.map(|_| KeyPlace::Forgotten)).unwrap_or(KeyPlace::None)
+                }
+            };
+        ProviderView {
+            key,
+            key_url: preset.and_then(|preset| preset.key_url.clone()),
+            needs_key: preset.is_some_and(|preset| !preset.local),
+            may_charge: provider.may_charge(),
+            simulated: provider.is_simulated(),
+            id: provider.id,
+            name: provider.name,
+            preset: provider.preset,
+            url: provider.url,
+            protocol: provider.protocol,
+        }
+    }
+}
+
+pub(super) struct Prepared {
+    pub provider: Provider,
+    pub secrets: Secrets,
+    earlier: Option<Provider>,
+    /// The secrets are those that were saved before.
+    unchanged: bool,
+}
+
+fn demo() -> Provider {
+    Provider { id: DEMO.into(), name: "Demo".into(), url: "http://127.0.0.1/v1".into(), ..Provider::default() }
+}

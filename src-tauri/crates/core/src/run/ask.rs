@@ -1,0 +1,182 @@
+//! One request of a run: its turn at the host, its retries, and its record.
+
+use super::{Lane, Runner, SampleDetail, StoredSample};
+use crate::Event;
+use jiff::Timestamp;
+use std::hash::{DefaultHasher, Hash, Hasher};
+use std::pin::pin;
+use std::time::Duration;
+use tokenpace_measure::{Call, Capture, Cause, Connection, Exchange, Failure, Flag, LiveText, Probe, Quirks, Reply};
+use tokenpace_measure::{Request, Sample, Status};
+use tokio::time::{Instant, sleep};
+
+const MOST_WAITS: u32 = 2;
+const LONGEST_WAIT: Duration = Duration::from_secs(60);
+const LOADING_WAITS: [Duration; 2] = [Duration::from_secs(2), Duration::from_secs(10)];
+const MOST_ADAPTATIONS: u32 = 3;
+const RAISED_CAP: u32 = 8;
+const RAISED_TIME: u32 = 4;
+/// A hosted model that has not answered a ping by now loads its host no more, so the next one may start.
+const HANGING_PING: Duration = Duration::from_secs(3);
+const CACHED_ANSWER_CHARS: usize = 80;
+
+pub struct Measured {
+    pub sample: StoredSample,
+    pub reply: Reply,
+}
+
+#[derive(Default)]
+struct Attempts {
+    waits: u32,
+    quirks: Vec<Quirks>,
+}
+
+/// The quirks to try after a refusal that names an optional field.
+pub(crate) fn adaptation(failure: &Failure, quirks: Quirks) -> Option<Quirks> {
+    quirks
+        .adapted_to(&failure.said)
+        .filter(|_| matches!(failure.status, Status::Http(400 | 422)) && failure.cause.is_none())
+}
+
+impl Runner {
+    /// Sends a request in its turn, tries again where that is fair, and stores each attempt. All but a suite's
+    /// cases get a nonce. `None` where nothing was sent: the run is stopped, or this model's part has ended.
+    pub async fn ask(&self, lane: &Lane, probe: Probe, round: u32, request: &Request) -> Option<Measured> {
+        if lane.has_ended() || self.stop.is_cancelled() {
+            return None;
+        }
+        let connection = match lane.connection() {
+            Ok(connection) => connection,
+            Err(error) => {
+                let (status, cause) = (Status::ConnectError, Some(Cause::Key));
+                let sample = Sample {
+                    probe,
+                    round,
+                    started_at: Timestamp::now(),
+                    status,
+                    cause,
+                    error: Some(error.message),
+                    ..Sample::default()
+                };
+                return Some(Measured { sample: self.record(lane, sample, None).await, reply: Reply::default() });
+            }
+        };
+        let mut attempts = Attempts::default();
+        loop {
+            let mut exchange = self.attempt(lane, connection, probe, round, request).await?;
+            if exchange.failure.is_none() && self.repeats_an_answer(&exchange) {
+                exchange.failure = Some(Failure::cache_hit());
+            }
+            let retry_in = self.retry(lane, probe, &exchange, &mut attempts);
+            let tokenizer = self.tokenizer.clone();
+            let (mut sample, exchange) =
+                self.off_thread(move || Ok((exchange.sample(probe, round, &tokenizer), exchange))).await?;
+            sample.flags.extend(retry_in.map(|_| Flag::Retried));
+            let detail = SampleDetail { reply: exchange.reply.clone(), wire: exchange.wire };
+            let sample = self.record(lane, sample, Some(detail)).await;
+            let Some(wait) = retry_in else {
+                if sample.is_ok() && !attempts.quirks.is_empty() {
+                    self.off_thread(lane.remembering_quirks(self.core.clone())).await;
+                }
+                return Some(Measured { sample, reply: exchange.reply });
+            };
+            if let Some(reason) = sample.error.clone().filter(|_| !wait.is_zero()) {
+                self.core.emit(Event::Waiting {
+                    run: self.id.clone(),
+                    lane: lane.index,
+                    seconds: wait.as_secs_f64(),
+                    reason,
+                });
+                self.stop.run_until_cancelled(sleep(wait)).await?;
+            }
+        }
+    }
+
+    async fn attempt(
+        &self,
+        lane: &Lane,
+        connection: &Connection,
+        probe: Probe,
+        round: u32,
+        request: &Request,
+    ) -> Option<Exchange> {
+        let slot = self.stop.run_until_cancelled(lane.host.slots.acquire()).await?.ok()?;
+        self.stop.run_until_cancelled(lane.host.turn(lane.rate)).await?;
+        let mut request = if probe == Probe::Case { request.clone() } else { request.clone().with_nonce() };
+        let mut timeout = self.settings.timeout();
+        if lane.cap_raised.get() {
+            request.cap = request.cap.saturating_mul(RAISED_CAP);
+            timeout *= if self.settings.timeout_s.is_none() { RAISED_TIME } else { 1 };
+        }
+        let call = Call {
+            model: &lane.target.model,
+            effort: lane.target.effort.as_deref(),
+            request: &request,
+            quirks: lane.quirks(),
+            timeout,
+            capture: Capture::Ends,
+            stop: &self.stop,
+            lag: &self.lag,
+        };
+        let (core, run, index) = (&self.core, &self.id, lane.index);
+        let mut show = |LiveText { at_ms, kind, text }: LiveText<'_>| {
+            core.emit(Event::Text { run: run.clone(), lane: index, at_ms, kind, text: text.into() });
+        };
+        self.announce(lane, probe, round);
+        let asked_at = Instant::now();
+        let mut sending = pin!(connection.send(&call, Some(&mut show)));
+        let is_hosted = lane.access.as_ref().is_ok_and(|access| access.provider.parallel() > 1);
+        let exchange = tokio::select! {
+            biased;
+            exchange = &mut sending => exchange,
+            () = sleep(HANGING_PING), if probe == Probe::Ping && is_hosted => {
+                drop(slot);
+                sending.await
+            }
+        };
+        if let Some(allowance) = exchange.allowance {
+            lane.host.heard(allowance, asked_at);
+        }
+        Some(exchange)
+    }
+
+    /// How long to wait before trying again; `None` where this attempt stands.
+    fn retry(&self, lane: &Lane, probe: Probe, exchange: &Exchange, attempts: &mut Attempts) -> Option<Duration> {
+        let failure = exchange.failure.as_ref();
+        if let Some(failure) =
+            failure.filter(|failure| matches!(failure.cause, Some(Cause::RateLimit | Cause::Loading)))
+        {
+            if attempts.waits == MOST_WAITS || failure.retry_after.is_some_and(|wait| wait > 2 * LONGEST_WAIT) {
+                return None;
+            }
+            let asked = failure.retry_after.map(|wait| wait.min(LONGEST_WAIT));
+            attempts.waits += 1;
+            return Some(match failure.cause {
+                Some(Cause::Loading) => asked.unwrap_or(LOADING_WAITS[attempts.waits as usize - 1]),
+                _ => lane.host.refused(asked, attempts.waits),
+            });
+        }
+        if let Some(quirks) = failure.and_then(|failure| adaptation(failure, lane.quirks())) {
+            if attempts.quirks.contains(&quirks) || attempts.quirks.len() as u32 == MOST_ADAPTATIONS {
+                return None;
+            }
+            attempts.quirks.push(lane.quirks.replace(quirks));
+            return Some(Duration::ZERO);
+        }
+        let may_raise = probe != Probe::Ping && self.settings.max_tokens.is_none() && !lane.cap_raised.get();
+        let ran_out = failure.is_none_or(|failure| failure.status == Status::Empty) && exchange.reasoned_to_the_cap();
+        (may_raise && ran_out).then(|| {
+            lane.cap_raised.set(true);
+            Duration::ZERO
+        })
+    }
+
+    /// A repeated id alone proves little, as some servers send a constant one.
+    fn repeats_an_answer(&self, exchange: &Exchange) -> bool {
+        let mut hasher = DefaultHasher::new();
+        (&exchange.response_id, &exchange.reply.answer).hash(&mut hasher);
+        exchange.response_id.is_some()
+            && exchange.reply.answer.chars().count() >= CACHED_ANSWER_CHARS
+            && !self.answers.borrow_mut().insert(hasher.finish())
+    }
+}

@@ -1,0 +1,58 @@
+//! The standard test: a ping for each model, then shuffled rounds of the probes.
+
+use super::{Lane, ModelRef, Plan, RunHandle, RunKind, Runner, Settings};
+use crate::Core;
+use futures_util::future::join_all;
+use std::collections::HashMap;
+use std::sync::Arc;
+use tokenpace_measure::{Probe, Result};
+
+impl Core {
+    pub fn start_test(&self, models: Vec<ModelRef>, settings: Settings) -> Result<RunHandle> {
+        self.start(Plan::new(RunKind::Test, models, settings), async |runner| {
+            runner.standard_test().await;
+            Ok(())
+        })
+    }
+}
+
+impl Runner {
+    pub async fn standard_test(&self) {
+        self.by_host(async |lanes| {
+            if self.settings.pings() {
+                self.round(lanes, 0, &[Probe::Ping]).await;
+            }
+            for round in 1..=self.settings.rounds {
+                self.round(lanes, round, self.settings.round_probes()).await;
+            }
+        })
+        .await;
+    }
+
+    /// Runs `work` on each host's lanes, the hosts side by side. A host that loads models on demand gets one lane at a time.
+    pub async fn by_host(&self, work: impl AsyncFn(&[&Lane])) {
+        let mut hosts = HashMap::<_, Vec<&Lane>>::new();
+        self.lanes.iter().for_each(|lane| hosts.entry(Arc::as_ptr(&lane.host)).or_default().push(lane));
+        join_all(hosts.values().map(async |lanes| {
+            for group in lanes.chunks(if lanes[0].loads_on_demand() { 1 } else { lanes.len() }) {
+                work(group).await;
+            }
+        }))
+        .await;
+    }
+
+    /// Gives each lane the same standard probes in shuffled order, so that drift hits all alike.
+    pub async fn round(&self, lanes: &[&Lane], round: u32, probes: &[Probe]) {
+        let mut lanes = lanes.to_vec();
+        fastrand::shuffle(&mut lanes);
+        join_all(lanes.into_iter().map(async |lane| {
+            let mut probes = probes.to_vec();
+            fastrand::shuffle(&mut probes);
+            for probe in probes {
+                // Boxed, so that a lane that is only waiting its turn takes little room.
+                Box::pin(self.ask(lane, probe, round, &self.settings.request(probe, round))).await;
+            }
+        }))
+        .await;
+    }
+}
