@@ -1,6 +1,6 @@
 //! One worker's connection, and the two moments that the HTTP client hides: connected, and request written.
 
-use crate::{Endpoint, Error, Result, is_loopback, text};
+use crate::{Endpoint, EndpointConfig, Error, Protocol, Result, is_loopback, text};
 use bytes::Bytes;
 use http_body::{Body, Frame, SizeHint};
 use std::convert::Infallible;
@@ -26,22 +26,8 @@ impl Connection {
     pub fn new(endpoint: &Arc<Endpoint>) -> Result<Self> {
         let connecting = Arc::<Mutex<Option<Duration>>>::default();
         let took = connecting.clone();
-        let mut builder = reqwest::Client::builder()
-            .tls_backend_preconfigured(endpoint.tls.clone())
-            // A redirect would carry the key to wherever it points.
-            .redirect(reqwest::redirect::Policy::none())
-            .retry(reqwest::retry::never())
-            .connect_timeout(CONNECT_TIMEOUT)
-            .pool_idle_timeout(IDLE_TIMEOUT)
-            .connector_layer(tower::layer::layer_fn(move |inner| TimedConnector { inner, took: took.clone() }));
-        if let Some(proxy) = &endpoint.proxy {
-            builder = builder.proxy(proxy.clone());
-        } else if is_loopback(endpoint.base()) {
-            builder = builder.no_proxy();
-        }
-        let client = builder.build().map_err(|error| {
-            Error::failed(text!("The HTTP client cannot be set up: {error}.", "无法初始化 HTTP 客户端：{error}。"))
-        })?;
+        let timing = tower::layer::layer_fn(move |inner| TimedConnector { inner, took: took.clone() });
+        let client = client(endpoint, reqwest::Client::builder().connector_layer(timing))?;
         Ok(Self { endpoint: endpoint.clone(), client, connecting })
     }
 
@@ -67,6 +53,29 @@ impl Connection {
     pub(crate) fn take_connect_time(&self) -> Option<Duration> {
         self.connecting.lock().ok()?.take()
     }
+}
+
+/// A client for an address that is no model's, such as a webhook. It follows no redirect either.
+pub fn web_client(url: &Url) -> Result<reqwest::Client> {
+    client(&*Endpoint::new(EndpointConfig::new(url.clone(), Protocol::default()))?, reqwest::Client::builder())
+}
+
+fn client(endpoint: &Endpoint, builder: reqwest::ClientBuilder) -> Result<reqwest::Client> {
+    let builder = builder
+        .tls_backend_preconfigured(endpoint.tls.clone())
+        // A redirect would carry the key to wherever it points.
+        .redirect(reqwest::redirect::Policy::none())
+        .retry(reqwest::retry::never())
+        .connect_timeout(CONNECT_TIMEOUT)
+        .pool_idle_timeout(IDLE_TIMEOUT);
+    let builder = match &endpoint.proxy {
+        Some(proxy) => builder.proxy(proxy.clone()),
+        None if is_loopback(endpoint.base()) => builder.no_proxy(),
+        None => builder,
+    };
+    builder.build().map_err(|error| {
+        Error::failed(text!("The HTTP client cannot be set up: {error}.", "无法初始化 HTTP 客户端：{error}。"))
+    })
 }
 
 struct StampedBody {

@@ -34,7 +34,7 @@ mod tokens;
 mod wire;
 
 pub use address::{Address, host_and_port, is_loopback, is_nearby, take_login};
-pub use connection::Connection;
+pub use connection::{Connection, web_client};
 pub use endpoint::{Endpoint, EndpointConfig, basic_auth};
 pub use error::{Code, Error, Result};
 pub use exchange::Exchange;
