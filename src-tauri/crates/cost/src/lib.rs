@@ -1,1 +1,23 @@
-//! Prices, estimates and spend.
+//! Prices, estimates and spend, in US dollars. A cost that is not known is `None`, never 0.
+
+mod budget;
+pub mod calls;
+mod catalogue;
+mod estimate;
+mod price;
+mod prices;
+mod spend;
+
+pub use budget::{Budget, Reservation};
+pub use catalogue::{CatalogueInfo, catalogue_address, catalogue_info, fetch_catalogue};
+pub use estimate::{Estimate, Workload, estimate};
+pub use price::{Price, PriceSource, Tariff, Tokens, cost_of};
+pub use prices::{ModelPrice, Prices, own_prices, set_price};
+pub use spend::{RunSpend, Spend, spend_of_run};
+
+use tokenpace_charts::Unit;
+use tokenpace_measure::Text;
+
+pub fn dollars(amount: f64) -> Text {
+    Unit::Dollars.format(amount)
+}

@@ -110,6 +110,13 @@ impl Connection {
         ))
     }
 
+    /// The JSON at the endpoint's own URL.
+    pub async fn document(&self, timeout: Duration) -> Result<Value> {
+        let scene = Scene { endpoint: self.endpoint(), model: "" };
+        let page = self.page(self.endpoint().base().clone(), timeout, &scene).await;
+        page.map_err(|failure| Error::failed(failure.message))
+    }
+
     async fn page(&self, url: url::Url, timeout: Duration, scene: &Scene<'_>) -> Result<Value, Failure> {
         let mut response = self.get(url).timeout(timeout).send().await.map_err(|error| scene.transport(&error))?;
         let mut body = Vec::new();

@@ -38,8 +38,12 @@ impl Core {
         if known.is_simulated() {
             return self.list_models(provider);
         }
-        let remembered: ModelList = self.store().get(LISTINGS, &known.id)?.unwrap_or_default();
-        Ok(ModelList { typed: known.typed_models, ..remembered })
+        Ok(ModelList { typed: known.typed_models, ..self.last_listing(&known.id)? })
+    }
+
+    /// What the provider with this id last listed, even if it was never saved.
+    pub fn last_listing(&self, id: &str) -> Result<ModelList> {
+        Ok(self.store().get(LISTINGS, id)?.unwrap_or_default())
     }
 
     /// Asks the provider, and remembers the answer.

@@ -1,0 +1,20 @@
+//! The window's calls for prices, estimates and spend.
+
+use crate::{CatalogueInfo, Estimate, ModelPrice, Price, Prices, RunSpend, Workload};
+use tokenpace_core::{Core, ModelRef, Settings};
+use tokenpace_measure::Result;
+
+fn model_prices(core: &Core, models: Vec<ModelRef>) -> Result<Vec<ModelPrice>> {
+    let mut prices = Prices::new(core);
+    models.into_iter().map(|model| prices.describe(&model)).collect()
+}
+
+tokenpace_core::calls! { |core|
+    model_prices(models: Vec<ModelRef>) -> Vec<ModelPrice> = model_prices(core, models);
+    set_price(model: ModelRef, price: Option<Price>) -> () = crate::set_price(core, &model, price);
+    catalogue_info() -> Option<CatalogueInfo> = crate::catalogue_info(core);
+    fetch_catalogue() -> CatalogueInfo = crate::fetch_catalogue(core, &crate::catalogue_address());
+    estimate_test(models: Vec<ModelRef>, settings: Settings) -> Estimate =
+        crate::estimate(core, &models, &Workload::of_test(&settings.checked()?));
+    run_spend(id: String) -> RunSpend = crate::spend_of_run(core, &core.run(&id)?);
+}

@@ -1,0 +1,106 @@
+//! What a run will cost, before it starts.
+
+use crate::prices::full_name;
+use crate::{PriceSource, Prices, Tariff, Tokens, dollars};
+use serde::Serialize;
+use tokenpace_core::{Core, ModelRef, Settings};
+use tokenpace_measure::{Probe, Request, Result, Text, estimate_tokens, text};
+use ts_rs::TS;
+
+/// A chat template's markers, and a nonce.
+const FRAMING_TOKENS: u32 = 20;
+const NAMED_MODELS: usize = 3;
+
+impl Tokens {
+    /// A request's size if its reply runs to the cap.
+    pub fn at_cap(request: &Request) -> Self {
+        // Code and JSON have few spaces, so counting words alone would make them look small.
+        let size = |text: &str| estimate_tokens(text).max(text.len() as u32 / 4);
+        let texts = request.system.iter().chain(request.turns.iter().map(|turn| &turn.content));
+        let tools = request
+            .tools
+            .iter()
+            .map(|tool| size(&tool.description) + size(&tool.parameters.to_string()) + FRAMING_TOKENS);
+        let input = texts.map(|text| size(text)).chain(tools).fold(FRAMING_TOKENS, u32::saturating_add);
+        Self { input, output: request.cap, ..Self::default() }
+    }
+}
+
+/// The requests that each model will get.
+#[derive(Clone, Debug, Default)]
+pub struct Workload(Vec<Batch>);
+
+#[derive(Clone, Debug)]
+struct Batch {
+    at_cap: Tokens,
+    likely_output: u32,
+    times: u32,
+}
+
+impl Workload {
+    pub fn of_test(settings: &Settings) -> Self {
+        let mut workload = Self::default();
+        workload.add(&settings.request(Probe::Ping, 0), 3, settings.pings().into());
+        for round in 1..=settings.rounds {
+            for &probe in settings.round_probes() {
+                workload.add(&settings.request(probe, round), if probe == Probe::Stream { 250 } else { 100 }, 1);
+            }
+        }
+        workload
+    }
+
+    /// `likely_output` is the number of tokens in a usual reply.
+    pub fn add(&mut self, request: &Request, likely_output: u32, times: u32) {
+        self.0.push(Batch { at_cap: Tokens::at_cap(request), likely_output: likely_output.min(request.cap), times });
+    }
+
+    fn cost(&self, tariff: &Tariff, output: impl Fn(&Batch) -> u32) -> f64 {
+        let each = |batch: &Batch| f64::from(batch.times) * tariff.of(Tokens { output: output(batch), ..batch.at_cap });
+        self.0.iter().map(each).sum()
+    }
+}
+
+/// The sums cover the models that have a price, and are `None` if none has.
+#[derive(Clone, Debug, Serialize, TS)]
+#[ts(rename = "CostEstimate")]
+pub struct Estimate {
+    pub likely: Option<f64>,
+    /// If every reply runs to its cap.
+    pub at_cap: Option<f64>,
+    /// The models without a price, as `provider/model`.
+    pub unpriced: Vec<String>,
+    pub sentence: Text,
+}
+
+pub fn estimate(core: &Core, models: &[ModelRef], workload: &Workload) -> Result<Estimate> {
+    let (mut prices, mut tariffs, mut unpriced) = (Prices::new(core), Vec::new(), Vec::new());
+    for model in models {
+        match prices.of(model)? {
+            Some(tariff) => tariffs.push(tariff),
+            None => unpriced.push(full_name(core, model)),
+        }
+    }
+    let total =
+        |output: fn(&Batch) -> u32| tariffs.iter().map(|tariff| workload.cost(tariff, output)).reduce(|a, b| a + b);
+    let (likely, at_cap) = (total(|batch| batch.likely_output), total(|batch| batch.at_cap.output));
+    let known = match likely.zip(at_cap).filter(|(_, at_cap)| *at_cap > 0.0).map(|(a, b)| (dollars(a), dollars(b))) {
+        Some((likely, _)) if tariffs.iter().any(|tariff| tariff.source == PriceSource::Simulated) => {
+            Some(text!("About {likely} at made-up prices; the demo is free.", "按虚构价格约 {likely}；演示不收费。"))
+        }
+        Some((likely, at_cap)) => Some(text!(
+            "About {likely}, or {at_cap} if every reply runs to the cap.",
+            "约 {likely}；若每条回复都达到上限则为 {at_cap}。"
+        )),
+        None => unpriced.is_empty().then(|| text!("No charge.", "不收费。")),
+    };
+    let unknown = (!unpriced.is_empty()).then(|| {
+        let names = unpriced[..unpriced.len().min(NAMED_MODELS)].join(", ");
+        let more = if unpriced.len() > NAMED_MODELS { ", …" } else { "" };
+        match known {
+            Some(_) => text!("That leaves out {names}{more}, with no known price.", "不含价格未知的 {names}{more}。"),
+            None => text!("Cost unknown: no price for {names}{more}.", "费用未知：没有 {names}{more} 的价格。"),
+        }
+    });
+    let sentence = known.into_iter().chain(unknown).reduce(Text::then).unwrap_or_default();
+    Ok(Estimate { likely, at_cap, unpriced, sentence })
+}

@@ -1,0 +1,101 @@
+//! The arithmetic of cost.
+
+use serde::{Deserialize, Serialize};
+use tokenpace_measure::{Sample, Status};
+use ts_rs::TS;
+
+/// US dollars a million tokens.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize, TS)]
+pub struct Price {
+    pub input: f64,
+    pub output: f64,
+    /// For input that the provider had cached; without it, that costs as other input does.
+    pub cached_input: Option<f64>,
+    /// Without it, reasoning costs as other output does.
+    pub reasoning: Option<f64>,
+}
+
+/// `cached` is a part of `input`, and `reasoning` a part of `output`.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Tokens {
+    pub input: u32,
+    pub cached: u32,
+    pub output: u32,
+    pub reasoning: u32,
+}
+
+impl Price {
+    pub fn of(&self, tokens: Tokens) -> f64 {
+        let split = |whole: u32, part: u32, usual: f64, special: Option<f64>| {
+            let part = part.min(whole);
+            f64::from(whole - part) * usual + f64::from(part) * special.unwrap_or(usual)
+        };
+        let input = split(tokens.input, tokens.cached, self.input, self.cached_input);
+        (input + split(tokens.output, tokens.reasoning, self.output, self.reasoning)) / 1e6
+    }
+
+    fn rates(&self) -> impl Iterator<Item = f64> {
+        [Some(self.input), Some(self.output), self.cached_input, self.reasoning].into_iter().flatten()
+    }
+
+    pub fn is_free(&self) -> bool {
+        self.rates().all(|rate| rate == 0.0)
+    }
+
+    pub(crate) fn is_valid(&self) -> bool {
+        self.rates().all(|rate| rate.is_finite() && rate >= 0.0)
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, TS)]
+#[serde(rename_all = "snake_case")]
+pub enum PriceSource {
+    User,
+    Listing,
+    Catalogue,
+    /// A provider that never charges, such as a model server on the user's own computer.
+    NoCharge,
+    /// A demo model's made-up price.
+    Simulated,
+}
+
+/// A model's price, and where it came from.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
+pub struct Tariff {
+    pub price: Price,
+    /// Prices for requests with more than so many input tokens, in rising order.
+    pub long_input: Vec<(u32, Price)>,
+    pub source: PriceSource,
+}
+
+impl Tariff {
+    pub fn new(price: Price, source: PriceSource) -> Self {
+        Self { price, long_input: Vec::new(), source }
+    }
+
+    pub fn of(&self, tokens: Tokens) -> f64 {
+        self.long_input
+            .iter()
+            .rfind(|(above, _)| tokens.input > *above)
+            .map_or(&self.price, |(_, price)| price)
+            .of(tokens)
+    }
+}
+
+/// What one request cost in US dollars, or `None` if that is not known.
+pub fn cost_of(sample: &Sample, tariff: Option<&Tariff>) -> Option<f64> {
+    let was_never_served = matches!(sample.status, Status::Http(_) | Status::ConnectError | Status::CacheHit);
+    let reported = sample.reported_cost.filter(|dollars| dollars.is_finite() && *dollars >= 0.0);
+    let computed = tariff.and_then(|tariff| match sample.input_tokens.zip(sample.output_tokens) {
+        Some((input, output)) => {
+            let (cached, reasoning) = (sample.cached_tokens.unwrap_or(0), sample.reasoning_tokens.unwrap_or(0));
+            Some(tariff.of(Tokens { input, cached, output, reasoning }))
+        }
+        None => tariff.price.is_free().then_some(0.0),
+    });
+    match tariff {
+        _ if was_never_served => reported.or(Some(0.0)),
+        Some(Tariff { source: PriceSource::User, .. }) => computed.or(reported),
+        _ => reported.or(computed),
+    }
+}

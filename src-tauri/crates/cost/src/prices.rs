@@ -1,0 +1,163 @@
+//! Finds a model's price: the user's own, else the provider's listing, else the catalogue.
+
+use crate::catalogue::{Catalogue, Entry};
+use crate::{Price, PriceSource, Tariff};
+use serde::{Deserialize, Serialize};
+use std::collections::HashMap;
+use tokenpace_core::{Core, ModelRef, ModelResult, Preset, Provider};
+use tokenpace_measure::{Error, ListedModel, Result, Url, text};
+use ts_rs::TS;
+
+const OWN: &str = "price";
+
+#[derive(Clone, Debug, Serialize, Deserialize, TS)]
+pub struct ModelPrice {
+    pub provider: String,
+    pub model: String,
+    pub tariff: Option<Tariff>,
+}
+
+/// A provider may be given by a handle, and the one of a stored run may be gone.
+fn provider_id(core: &Core, model: &ModelRef) -> String {
+    core.provider(&model.provider).map_or_else(|_| model.provider.clone(), |provider| provider.id)
+}
+
+pub(crate) fn full_name(core: &Core, model: &ModelRef) -> String {
+    format!("{}/{}", provider_id(core, model), model.model)
+}
+
+pub fn own_prices(core: &Core) -> Result<Vec<ModelPrice>> {
+    core.store().all(OWN)
+}
+
+/// Sets the user's own price, which outranks every other. `None` removes it.
+pub fn set_price(core: &Core, model: &ModelRef, price: Option<Price>) -> Result<()> {
+    let (provider, name) = (provider_id(core, model), full_name(core, model));
+    match price {
+        None => core.store().remove(OWN, &name).map(drop),
+        Some(price) if price.is_valid() => {
+            let tariff = Some(Tariff::new(price, PriceSource::User));
+            core.store().put(OWN, &name, &ModelPrice { provider, model: model.model.clone(), tariff })
+        }
+        Some(_) => Err(Error::invalid(text!(
+            "A price is US dollars a million tokens, from 0 up.",
+            "价格的单位是美元/百万 token，不能小于 0。"
+        ))),
+    }
+}
+
+/// Looks up many models, reading each listing and the catalogue once. It contacts nobody.
+pub struct Prices<'a> {
+    core: &'a Core,
+    listings: HashMap<String, HashMap<String, ListedModel>>,
+    catalogue: Option<Catalogue>,
+}
+
+impl<'a> Prices<'a> {
+    pub fn new(core: &'a Core) -> Self {
+        Self { core, listings: HashMap::new(), catalogue: None }
+    }
+
+    pub fn of(&mut self, model: &ModelRef) -> Result<Option<Tariff>> {
+        self.tariff(&self.core.provider(&model.provider)?, &model.model)
+    }
+
+    /// Takes a provider that is gone too, whose models keep the prices that the user gave them.
+    pub fn describe(&mut self, model: &ModelRef) -> Result<ModelPrice> {
+        let tariff = self.tariff(&self.provider(&model.provider, ""), &model.model)?;
+        Ok(ModelPrice { provider: provider_id(self.core, model), model: model.model.clone(), tariff })
+    }
+
+    /// The price that a cap in money needs. Asks the provider for its listing if none is known.
+    pub fn required(&mut self, model: &ModelRef) -> Result<Tariff> {
+        self.learn(model)?.ok_or_else(|| {
+            Error::invalid(text!(
+                "A cap in money needs the price of {0}. Enter it under Prices, or with `tokenpace prices set`.",
+                "按金额设上限需要知道 {0} 的价格。请在“价格”中填写，或使用 `tokenpace prices set`。",
+                full_name(self.core, model)
+            ))
+        })
+    }
+
+    /// As [`Self::of`], but first asks a provider whose models were never listed.
+    pub fn learn(&mut self, model: &ModelRef) -> Result<Option<Tariff>> {
+        let id = self.core.provider(&model.provider)?.id;
+        if !self.listings.contains_key(&id) && self.of(model)?.is_none() && self.listing(&id)?.is_empty() {
+            // A provider that has no listing has no price in it either.
+            self.core.list_models(&model.provider).ok();
+            self.listings.remove(&id);
+        }
+        self.of(model)
+    }
+
+    pub fn of_result(&mut self, result: &ModelResult) -> Result<Option<Tariff>> {
+        self.tariff(&self.provider(&result.target.provider, &result.url), &result.target.model)
+    }
+
+    /// The model's context size, where its provider or the catalogue states one.
+    pub fn context_tokens(&mut self, model: &ModelRef) -> Result<Option<u32>> {
+        let provider = self.core.provider(&model.provider)?;
+        match self.listing(&provider.id)?.get(&model.model).and_then(|listed| listed.context_tokens) {
+            None => Ok(self.catalogued(&provider, &model.model)?.context_tokens),
+            listed => Ok(listed),
+        }
+    }
+
+    /// A stored run's provider may be gone, or have been named by its URL alone.
+    fn provider(&self, id: &str, url: &str) -> Provider {
+        self.core.provider(id).unwrap_or_else(|_| {
+            let preset = Url::parse(url).ok().and_then(|url| Preset::at(&url)).map(|preset| preset.id.clone());
+            let mut unsaved = Provider::default();
+            (unsaved.id, unsaved.url, unsaved.preset) = (id.into(), url.into(), preset);
+            unsaved
+        })
+    }
+
+    fn tariff(&mut self, provider: &Provider, model: &str) -> Result<Option<Tariff>> {
+        if let Some(own) = self.core.store().get::<ModelPrice>(OWN, &format!("{}/{model}", provider.id))? {
+            return Ok(own.tariff);
+        }
+        if provider.is_simulated() {
+            return Ok(Some(Tariff::new(demo_price(model), PriceSource::Simulated)));
+        }
+        if let Some(listed) = self.listing(&provider.id)?.get(model).and_then(|listed| listed.price) {
+            let price = Price {
+                input: listed.input,
+                output: listed.output,
+                cached_input: listed.cached_input,
+                reasoning: None,
+            };
+            return Ok(Some(Tariff::new(price, PriceSource::Listing)));
+        }
+        // A local address alone proves nothing: it may be a gateway to a paid provider, as Ollama is for cloud models.
+        if provider.preset().is_some_and(|preset| preset.free || (preset.local && !model.ends_with("cloud"))) {
+            return Ok(Some(Tariff::new(Price::default(), PriceSource::NoCharge)));
+        }
+        Ok(self.catalogued(provider, model)?.tariff)
+    }
+
+    fn listing(&mut self, id: &str) -> Result<&HashMap<String, ListedModel>> {
+        if !self.listings.contains_key(id) {
+            let listed = self.core.last_listing(id)?.listed;
+            self.listings.insert(id.into(), listed.into_iter().map(|model| (model.id.clone(), model)).collect());
+        }
+        Ok(&self.listings[id])
+    }
+
+    fn catalogued(&mut self, provider: &Provider, model: &str) -> Result<Entry> {
+        let catalogue = self.catalogue.take().map_or_else(|| Catalogue::cached(self.core), Ok)?;
+        Ok(self.catalogue.insert(catalogue).entry(provider, model).cloned().unwrap_or_default())
+    }
+}
+
+/// Made up, so that the demo has costs to weigh.
+fn demo_price(model: &str) -> Price {
+    let input = match model {
+        "thinks-first" => 1.25,
+        "slow-start" => 3.0,
+        "quick" => 0.4,
+        "ignores-format" => 0.05,
+        _ => 0.6,
+    };
+    Price { input, output: 4.0 * input, ..Price::default() }
+}

@@ -1,0 +1,77 @@
+use serde_json::{Value, json};
+use tempfile::TempDir;
+use tokenpace_core::{Core, ModelRef, ProviderFlags, Settings};
+use tokenpace_cost::*;
+use tokenpace_sim::{Model, Script, Simulator};
+
+fn open() -> (TempDir, Core) {
+    let home = TempDir::new().unwrap();
+    let core = Core::open_at(home.path()).unwrap();
+    (home, core)
+}
+
+fn serving(document: Value) -> Simulator {
+    let options = Simulator::options().no_listing().other_paths(move |_| Script::json(200, &document));
+    options.start(vec![Model::new("priced"), Model::new("unpriced")]).unwrap()
+}
+
+fn fetch(core: &Core, document: Value) -> tokenpace_measure::Result<CatalogueInfo> {
+    let server = serving(document);
+    fetch_catalogue(core, &format!("{}/api.json", server.url()))
+}
+
+#[test]
+fn the_catalogue_prices_presets_once_fetched_and_survives_a_bad_fetch() {
+    let (_home, core) = open();
+    let pro = ModelRef::new("gemini", "pro");
+    let tariff = |model: &ModelRef| Prices::new(&core).of(model).unwrap();
+    assert!(tariff(&pro).is_none() && catalogue_info(&core).unwrap().is_none());
+
+    let tier = json!({"tier": {"type": "context", "size": 200_000}, "input": 2.5, "output": 15});
+    let models = json!({
+        "pro": {"cost": {"input": 1.25, "output": 10, "cache_read": 0.125, "tiers": [tier]}, "limit": {"context": 1_000_000}},
+        "no-cost": {}, "negative": {"cost": {"input": -1, "output": 1}},
+    });
+    assert_eq!(fetch(&core, json!({"google": {"models": models}, "odd": 3})).unwrap().priced_models, 1);
+    assert!(fetch(&core, json!({"error": "moved"})).unwrap_err().to_string().contains("not a catalogue"));
+
+    let cost = |input| tariff(&pro).unwrap().of(Tokens { input, ..Tokens::default() });
+    assert_eq!((cost(200_000), cost(400_000)), (0.25, 1.0));
+    assert_eq!(Prices::new(&core).context_tokens(&pro).unwrap(), Some(1_000_000));
+    for unknown in [("gemini", "no-cost"), ("gemini", "negative"), ("openai", "pro"), ("ollama", "big:cloud")] {
+        assert_eq!(tariff(&ModelRef::new(unknown.0, unknown.1)), None);
+    }
+    assert_eq!(tariff(&ModelRef::new("ollama", "small")).unwrap().source, PriceSource::NoCharge);
+}
+
+#[test]
+fn a_run_is_estimated_and_charged_by_the_listing_unless_the_user_overrides_it() {
+    let (_home, core) = open();
+    let server = serving(json!({"data": [
+        {"id": "priced", "pricing": {"prompt": "0.000002", "completion": "0.00001"}},
+        {"id": "unpriced", "pricing": {"prompt": "-1", "completion": "-1"}},
+    ]}));
+    let provider = core.provider_from_flags(ProviderFlags { url: Some(server.url()), ..Default::default() }).unwrap();
+    let models = ["priced", "unpriced"].map(|model| ModelRef::new(&provider, model));
+    assert_eq!(Prices::new(&core).required(&models[0]).unwrap().source, PriceSource::Listing);
+    assert!(Prices::new(&core).required(&models[1]).unwrap_err().to_string().contains("needs the price"));
+
+    let settings = Settings { rounds: 1, ..Settings::default() };
+    let expected = estimate(&core, &models, &Workload::of_test(&settings)).unwrap();
+    assert!(expected.sentence.en.contains("leaves out") && expected.unpriced.len() == 1);
+    let run = core.start_test(models.to_vec(), settings).unwrap().wait().unwrap();
+    let spend = spend_of_run(&core, &run).unwrap();
+    let tokens = run.models[0]
+        .samples
+        .iter()
+        .map(|sample| 2 * sample.input_tokens.unwrap() + 10 * sample.output_tokens.unwrap());
+    assert!((spend.total.known - f64::from(tokens.sum::<u32>()) / 1e6).abs() < 1e-12);
+    assert!((expected.likely.unwrap() / 2.0..expected.at_cap.unwrap()).contains(&spend.total.known));
+    assert_eq!((spend.total.total(), spend.models[1].unpriced), (None, 3));
+
+    models.iter().for_each(|model| set_price(&core, model, Some(Price::default())).unwrap());
+    assert_eq!(spend_of_run(&core, &run).unwrap().total.total(), Some(0.0));
+    set_price(&core, &models[0], None).unwrap();
+    assert_eq!(spend_of_run(&core, &run).unwrap().total.total(), Some(spend.total.known));
+    assert!(set_price(&core, &models[0], Some(Price { input: -1.0, ..Price::default() })).is_err());
+}
