@@ -1,7 +1,7 @@
 //! Figures with their units.
 
 use jiff::{Timestamp, ZonedDateTime, tz::TimeZone};
-use tokenpace_measure::{Text, text};
+use tokenpace_measure::{Text, Unit as MetricUnit, text};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Unit {
@@ -24,10 +24,24 @@ pub enum Unit {
     Time,
 }
 
+impl From<MetricUnit> for Unit {
+    fn from(unit: MetricUnit) -> Self {
+        match unit {
+            MetricUnit::Milliseconds => Self::Millis,
+            MetricUnit::TokensPerSecond => Self::TokensPerSecond,
+            MetricUnit::CharsPerSecond => Self::CharsPerSecond,
+            MetricUnit::Count => Self::Count,
+        }
+    }
+}
+
 impl Unit {
     /// A figure to three digits, with its unit.
     pub fn format(self, value: f64) -> Text {
         match self {
+            Self::Millis => MetricUnit::Milliseconds.format(value),
+            Self::TokensPerSecond => MetricUnit::TokensPerSecond.format(value),
+            Self::CharsPerSecond => MetricUnit::CharsPerSecond.format(value),
             Self::Time => Text::verbatim(local(value).strftime("%Y-%m-%d %H:%M").to_string()),
             Self::Count | Self::Score | Self::Tokens if value.fract() == 0.0 => self.attach(format!("{value}"), value),
             _ => self.attach(three_digits(value / self.divisor(value)), value),
@@ -55,12 +69,12 @@ impl Unit {
     pub(crate) fn symbol(self, largest: f64) -> Option<Text> {
         Some(match self {
             Self::Number | Self::Count | Self::Score | Self::Time => return None,
-            Self::Millis if self.divisor(largest) > 1.0 => text!("s", "秒"),
-            Self::Millis => text!("ms", "毫秒"),
+            Self::Millis if self.divisor(largest) > 1.0 => Text::verbatim("s"),
+            Self::Millis => Text::verbatim("ms"),
             Self::Tokens => text!("tokens", "token"),
-            Self::TokensPerSecond => text!("tokens/s", "token/秒"),
-            Self::CharsPerSecond => text!("chars/s", "字符/秒"),
-            Self::RequestsPerSecond => text!("requests/s", "请求/秒"),
+            Self::TokensPerSecond => Text::verbatim("tok/s"),
+            Self::CharsPerSecond => text!("chars/s", "字符/s"),
+            Self::RequestsPerSecond => text!("requests/s", "请求/s"),
             Self::Share => Text::verbatim("%"),
             Self::Dollars => text!("USD", "美元"),
         })

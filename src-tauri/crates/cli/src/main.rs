@@ -1,1 +1,39 @@
-fn main() {}
+//! The command line: it parses, calls and prints.
+
+mod app;
+mod commands;
+mod confirm;
+mod follow;
+mod interrupt;
+mod live;
+mod model_flags;
+mod print;
+
+use app::{App, Exit};
+use clap::Parser;
+use std::process::ExitCode;
+use tokenpace_measure::Code;
+
+/// Learn which LLM endpoint to use, and whether it is still good
+#[derive(Parser)]
+#[command(name = "tokenpace", version, max_term_width = 110)]
+struct Cli {
+    #[command(subcommand)]
+    command: commands::Command,
+    /// Print the result as one JSON document, alone on standard output
+    #[arg(long, global = true, help_heading = "Output")]
+    json: bool,
+}
+
+fn main() -> ExitCode {
+    let cli = Cli::parse();
+    interrupt::install();
+    let exit = cli.command.run(&App::new(cli.json)).unwrap_or_else(|error| {
+        print::error(&error.message);
+        match error.code {
+            Code::Invalid | Code::NotFound | Code::NeedsConsent => Exit::WrongCall,
+            Code::Keyring | Code::Storage | Code::Failed => Exit::Missed,
+        }
+    });
+    ExitCode::from(exit as u8)
+}

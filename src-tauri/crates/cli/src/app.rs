@@ -1,0 +1,60 @@
+//! What every command gets, and what it gives back.
+
+use crate::print;
+use serde::Serialize;
+use std::cell::OnceCell;
+use tokenpace_core::{Core, Run, RunState};
+use tokenpace_measure::Result;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Exit {
+    Done = 0,
+    /// No request succeeded, a threshold was missed, or something broke.
+    Missed = 1,
+    WrongCall = 2,
+    Interrupted = 130,
+}
+
+impl Exit {
+    /// By how the run ended, and whether any of its requests succeeded.
+    pub fn of(run: &Run) -> Self {
+        let succeeded = run.models.iter().flat_map(|model| &model.samples).any(|sample| sample.is_ok());
+        match run.state {
+            RunState::Stopped if crate::interrupt::happened() => Self::Interrupted,
+            RunState::Finished if succeeded => Self::Done,
+            _ => Self::Missed,
+        }
+    }
+
+    pub fn missed_if(self, missed: bool) -> Self {
+        if missed && self == Self::Done { Self::Missed } else { self }
+    }
+}
+
+pub struct App {
+    pub json: bool,
+    core: OnceCell<Core>,
+}
+
+impl App {
+    pub fn new(json: bool) -> Self {
+        Self { json, core: OnceCell::new() }
+    }
+
+    /// Opens the user's data on first use.
+    pub fn core(&self) -> Result<&Core> {
+        match self.core.get() {
+            Some(core) => Ok(core),
+            None => tokenpace_api::open().map(|core| self.core.get_or_init(|| core)),
+        }
+    }
+
+    /// Prints `value` under `--json`, and otherwise calls `for_people`.
+    pub fn show(&self, value: &impl Serialize, for_people: impl FnOnce()) -> Result<()> {
+        if self.json {
+            return print::json(value);
+        }
+        for_people();
+        Ok(())
+    }
+}

@@ -1,0 +1,42 @@
+use crate::app::{App, Exit};
+use crate::print;
+use serde_json::json;
+use tokenpace_charts::Unit;
+use tokenpace_core::{RunOutline, RunState, plain_json};
+use tokenpace_measure::Result;
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// The most runs to list [default: 30; with --json, all]
+    #[arg(long, value_name = "N")]
+    limit: Option<u32>,
+}
+
+pub fn run(args: Args, app: &App) -> Result<Exit> {
+    let runs = app.core()?.runs(args.limit.unwrap_or(if app.json { u32::MAX } else { 30 }))?;
+    app.show(&json!({ "runs": runs }), || match runs.is_empty() {
+        true => print::line("No runs yet. Try one: tokenpace --provider demo"),
+        false => {
+            print::rows(&["Run", "Started", "Kind", "Models", "Result"], runs.iter().map(row));
+            print::note("Open one with: tokenpace show RUN");
+        }
+    })?;
+    Ok(Exit::Done)
+}
+
+fn row(run: &RunOutline) -> Vec<String> {
+    let name = |value: serde_json::Value| value.as_str().map(String::from);
+    let state = name(plain_json(&run.state)).filter(|_| run.state != RunState::Finished);
+    let kind = [name(plain_json(&run.kind)), state, run.simulated.then(|| "simulated".into()), run.location.clone()];
+    let result = [
+        run.headline.as_ref().map(|headline| headline.en.clone()),
+        run.note.as_ref().map(|note| format!("Note: {note}")),
+    ];
+    vec![
+        run.id.clone(),
+        Unit::Time.format(run.started_at.as_millisecond() as f64).en,
+        kind.into_iter().flatten().collect::<Vec<_>>().join(", "),
+        run.models.to_string(),
+        result.into_iter().flatten().collect::<Vec<_>>().join(" "),
+    ]
+}

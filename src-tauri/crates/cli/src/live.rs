@@ -1,0 +1,161 @@
+//! A run as it goes: a table in a terminal, and a line a request in a pipe.
+
+use crate::{follow::FRAME, print};
+use console::{Term, style, truncate_str};
+use indicatif::{ProgressBar, ProgressDrawTarget, ProgressFinish, ProgressStyle};
+use std::time::{Duration, Instant};
+use tokenpace_core::{Event, Progress, plain_json};
+use tokenpace_measure::{ChunkKind, FREEZE_MS, Flag, Metric, Probe, Sample, Summary, Text, Unit};
+use tokenpace_report::{Table, grade_cell, median_cell};
+
+const COLUMNS: [Metric; 2] = [Metric::TtfaMs, Metric::DecodeTokensPerS];
+
+pub struct Live {
+    terminal: Term,
+    bar: Option<ProgressBar>,
+    lanes: Vec<Lane>,
+    drawn: Instant,
+}
+
+struct Lane {
+    name: String,
+    summary: Summary,
+    doing: Doing,
+    since: Instant,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Doing {
+    Queued,
+    Asked(Probe),
+    Streaming(ChunkKind),
+    Retrying,
+    Done,
+}
+
+impl Live {
+    /// Keeps off standard output where that is for JSON.
+    pub fn new(json: bool) -> Self {
+        let terminal = if json { Term::buffered_stderr() } else { Term::buffered_stdout() };
+        let target = ProgressDrawTarget::term(terminal.clone(), 20);
+        let look = ProgressStyle::with_template("{msg}\n\n{bar:24.blue/dim} {pos}/{len} requests{prefix}");
+        let bar = look.ok().filter(|_| !target.is_hidden()).map(|look| {
+            ProgressBar::with_draw_target(None, target)
+                .with_style(look.progress_chars("━─"))
+                .with_finish(ProgressFinish::AndClear)
+        });
+        Self { terminal, bar, lanes: Vec::new(), drawn: Instant::now() }
+    }
+
+    pub fn show(&mut self, event: Option<&Event>) {
+        match event {
+            Some(Event::RunStarted { outline, progress, .. }) => {
+                let lane =
+                    |name| Lane { name, summary: Summary::default(), doing: Doing::Queued, since: Instant::now() };
+                self.lanes = outline.models.iter().map(|model| lane(model.name.clone())).collect();
+                self.advance(progress);
+            }
+            Some(Event::SampleStarted { lane, probe, .. }) => self.set(*lane, Doing::Asked(*probe)),
+            Some(Event::Text { lane, kind, .. }) => self.set(*lane, Doing::Streaming(*kind)),
+            Some(Event::Waiting { lane, seconds, reason, .. }) => {
+                self.set(*lane, Doing::Retrying);
+                self.log(format!("{}: trying again in {seconds:.0} s. {reason}", self.lanes[*lane].name));
+            }
+            Some(Event::SampleEnded { lane, sample, summary, lane_done, progress, .. }) => {
+                self.set(*lane, if *lane_done { Doing::Done } else { Doing::Queued });
+                self.lanes[*lane].summary = (**summary).clone();
+                self.advance(progress);
+                self.log(format!(
+                    "[{}/{}] {} {}",
+                    progress.done,
+                    progress.total,
+                    self.lanes[*lane].name,
+                    outcome(sample)
+                ));
+            }
+            _ => {}
+        }
+        if let Some(bar) = self.bar.as_ref().filter(|_| self.drawn.elapsed() >= FRAME) {
+            bar.set_message(self.table());
+            self.drawn = Instant::now();
+        }
+    }
+
+    fn set(&mut self, lane: usize, doing: Doing) {
+        (self.lanes[lane].doing, self.lanes[lane].since) = (doing, Instant::now());
+    }
+
+    fn log(&self, line: String) {
+        if self.bar.is_none() {
+            self.terminal.write_line(&print::safe(line)).and_then(|()| self.terminal.flush()).ok();
+        }
+    }
+
+    fn advance(&self, progress: &Progress) {
+        let Some(bar) = &self.bar else { return };
+        let left = progress.seconds_left.and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
+        bar.set_length(progress.total.into());
+        bar.set_position(progress.done.into());
+        bar.set_prefix(left.map_or(String::new(), |left| format!(", about {} left", indicatif::HumanDuration(left))));
+    }
+
+    fn table(&self) -> String {
+        let (height, width) = self.terminal.size();
+        let (room, width) = (usize::from(height).saturating_sub(6).max(1), usize::from(width));
+        // Where not all fit, the busy ones show, and then those that were busy last.
+        let mut shown: Vec<usize> = (0..self.lanes.len()).collect();
+        shown.sort_by_key(|&at| {
+            let Lane { doing, since, .. } = self.lanes[at];
+            (matches!(doing, Doing::Queued | Doing::Done), std::cmp::Reverse(since))
+        });
+        shown.truncate(room);
+        shown.sort_unstable();
+
+        let titles = [Text::verbatim("Model"), Text::verbatim("Grade")].into_iter().chain(COLUMNS.map(Metric::label));
+        let titles = titles.chain(["Failed", "Now"].map(Text::verbatim));
+        let rows = shown.into_iter().map(|at| self.lanes[at].row(width.saturating_sub(62).max(12)));
+        let (head, body) = print::layout(&Table::new(titles, rows), None);
+        let hidden = (self.lanes.len() > room).then(|| format!("and {} more", self.lanes.len() - room));
+        let lines = head.into_iter().map(|line| style(line).dim().to_string()).chain(body).chain(hidden);
+        lines.map(|line| truncate_str(&line, width.saturating_sub(1), "").into_owned()).collect::<Vec<_>>().join("\n")
+    }
+}
+
+impl Lane {
+    fn row(&self, name_width: usize) -> Vec<Text> {
+        let waited = self.since.elapsed().as_secs_f64();
+        let now = match self.doing {
+            Doing::Queued => "in line".into(),
+            Doing::Asked(Probe::Ping) => format!("ping {waited:.1} s"),
+            Doing::Asked(_) => format!("waiting {waited:.1} s"),
+            Doing::Streaming(ChunkKind::Reasoning) => "thinking".into(),
+            Doing::Streaming(_) if waited * 1e3 > FREEZE_MS => format!("frozen {waited:.1} s"),
+            Doing::Streaming(_) => "writing".into(),
+            Doing::Retrying => "to try again".into(),
+            Doing::Done if self.summary.grade.is_some() => "done".into(),
+            Doing::Done => self.summary.recommendation.en.to_lowercase(),
+        };
+        let name = Text::verbatim(truncate_str(&print::safe(&self.name), name_width, "…"));
+        let figures = COLUMNS.map(|metric| median_cell(&self.summary, metric));
+        let rest = [self.summary.failed.to_string(), now].map(Text::verbatim);
+        [name, grade_cell(&self.summary)].into_iter().chain(figures).chain(rest).collect()
+    }
+}
+
+fn outcome(sample: &Sample) -> String {
+    let round = if sample.probe == Probe::Ping { String::new() } else { format!(" {}", sample.round) };
+    let figures = [
+        ("first token ", Unit::Milliseconds, sample.ttft_ms),
+        ("latency ", Unit::Milliseconds, sample.latency_ms),
+        ("decode ", Unit::TokensPerSecond, sample.decode_tokens_per_s.filter(|_| sample.probe != Probe::Ping)),
+    ];
+    let details: String = match &sample.error {
+        Some(error) => format!(". {error}"),
+        None => figures
+            .iter()
+            .filter_map(|(name, unit, value)| Some(format!(", {name}{}", unit.format((*value)?))))
+            .collect(),
+    };
+    let retried = if sample.has(Flag::Retried) { " (not scored)" } else { "" };
+    format!("{}{round}: {}{retried}{details}", plain_json(&sample.probe).as_str().unwrap_or_default(), sample.status)
+}

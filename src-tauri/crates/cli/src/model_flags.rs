@@ -1,0 +1,171 @@
+//! The flags that choose models, shared by every command that sends requests.
+
+use crate::{confirm::confirm, print};
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+use tokenpace_core::{Core, DEMO, ModelList, ModelRef, ProviderFlags};
+use tokenpace_measure::{Error, Protocol, Result, Text, text};
+
+const KEY_VARIABLE: &str = "TOKENPACE_API_KEY";
+const MOST_REQUESTS_UNASKED: u64 = 200;
+const SUGGESTED_MODELS: usize = 8;
+
+#[derive(clap::Args, Clone, Default)]
+#[command(next_help_heading = "Models")]
+pub struct EndpointFlags {
+    /// A preset or a saved provider: nim, gemini, openai, demo, …
+    #[arg(long, value_name = "P")]
+    pub provider: Option<String>,
+    /// Any endpoint; with --provider, that preset at another address
+    #[arg(long, value_name = "U")]
+    pub url: Option<String>,
+    /// The key, which is not stored [with --url, default: $TOKENPACE_API_KEY]
+    #[arg(long, value_name = "K", allow_hyphen_values = true)]
+    pub key: Option<String>,
+    /// What the endpoint speaks [default: the provider's, or chat]
+    #[arg(long, value_name = "P", value_parser = protocol_parser())]
+    pub protocol: Option<Protocol>,
+}
+
+#[derive(clap::Args, Clone, Default)]
+#[command(next_help_heading = "Models")]
+pub struct ModelFlags {
+    #[command(flatten)]
+    pub endpoint: EndpointFlags,
+    /// Ids, or short names with --provider; without it or --url, provider/model
+    #[arg(long, visible_alias = "model", value_name = "A,B", value_delimiter = ',')]
+    pub models: Vec<String>,
+    /// Every chat model that the provider lists
+    #[arg(long, conflicts_with = "models")]
+    pub all: bool,
+    /// Reasoning effort, such as low or high; several race each other
+    #[arg(long, value_name = "E,F", value_delimiter = ',')]
+    pub effort: Vec<String>,
+    /// Agree to what would be asked, such as many paid requests
+    #[arg(long, short)]
+    pub yes: bool,
+}
+
+pub fn protocol_parser() -> impl TypedValueParser<Value = Protocol> {
+    PossibleValuesParser::new(["chat", "responses", "anthropic", "gemini", "ollama"])
+        .try_map(|name| name.parse::<Protocol>())
+}
+
+impl EndpointFlags {
+    pub fn is_given(&self) -> bool {
+        self.provider.is_some() || self.url.is_some()
+    }
+
+    /// Gives the provider's id or handle, and says which key it uses.
+    pub fn open(&self, core: &Core) -> Result<String> {
+        if !self.is_given() {
+            return Err(Error::invalid(text!(
+                "Name the endpoint with --provider or --url; to try Tokenpace out, use --provider demo.",
+                "请用 --provider 或 --url 指定端点；试用请使用 --provider demo。"
+            )));
+        }
+        let with_key = |key: Option<String>, from: &str| {
+            let handle = core.provider_from_flags(ProviderFlags {
+                provider: self.provider.clone(),
+                url: self.url.clone(),
+                protocol: self.protocol,
+                key: key.map(|key| (key, Text::verbatim(from))),
+            })?;
+            Ok((core.access(&handle)?.key_from, handle))
+        };
+        let opened: Result<_> = with_key(self.key.clone(), "--key");
+        let (key_from, handle) = match std::env::var(KEY_VARIABLE) {
+            Ok(key) if self.url.is_some() && !matches!(opened, Ok((Some(_), _))) => with_key(Some(key), KEY_VARIABLE)?,
+            _ => opened?,
+        };
+        key_from.inspect(|place| print::note(format_args!("Using the key from {place}.")));
+        Ok(handle)
+    }
+}
+
+impl ModelFlags {
+    pub fn names(&self) -> Vec<String> {
+        self.models.iter().map(|name| name.trim().to_owned()).filter(|name| !name.is_empty()).collect()
+    }
+
+    pub fn choose(&self, core: &Core) -> Result<Vec<ModelRef>> {
+        let names = self.names();
+        let models = if self.endpoint.is_given() || names.is_empty() {
+            let provider = self.endpoint.open(core)?;
+            let ids = match &self.endpoint.provider {
+                _ if names.is_empty() => self.listed(core, &provider)?,
+                Some(_) => resolved(core, &provider, &names)?,
+                None => names,
+            };
+            ids.into_iter().map(|id| ModelRef::new(&provider, id)).collect()
+        } else if self.endpoint.key.is_some() || self.endpoint.protocol.is_some() {
+            return Err(Error::invalid(text!(
+                "--key and --protocol need --url or --provider.",
+                "--key 和 --protocol 需要与 --url 或 --provider 一起使用。"
+            )));
+        } else {
+            names.iter().map(|name| with_provider(core, name)).collect::<Result<Vec<_>>>()?
+        };
+        let at_each_effort = |model: ModelRef| match self.effort.is_empty() {
+            true => vec![model],
+            false => {
+                self.effort.iter().map(|effort| ModelRef { effort: Some(effort.clone()), ..model.clone() }).collect()
+            }
+        };
+        Ok(models.into_iter().flat_map(at_each_effort).collect())
+    }
+
+    /// Asks before many requests to providers that may charge.
+    pub fn confirm_requests(&self, core: &Core, models: &[ModelRef], requests_per_model: u32) -> Result<()> {
+        let charged = models.iter().filter(|model| core.provider(&model.provider).is_ok_and(|it| it.may_charge()));
+        let requests = charged.count() as u64 * u64::from(requests_per_model);
+        let question = format!("This sends {requests} requests to a provider that may charge for them. Go ahead?");
+        confirm(question, self.yes || requests <= MOST_REQUESTS_UNASKED)
+    }
+
+    /// Without `--all`, only where there is nothing to choose.
+    fn listed(&self, core: &Core, provider: &str) -> Result<Vec<String>> {
+        let typed = core.provider(provider)?.typed_models;
+        let ids = if typed.len() == 1 && !self.all {
+            typed
+        } else {
+            core.list_models(provider).map_err(unlisted)?.chat_models()
+        };
+        if ids.is_empty() {
+            return Err(Error::failed(text!(
+                "The provider lists no chat model; name one with --models.",
+                "该服务商没有列出对话模型；请用 --models 指定。"
+            )));
+        } else if self.all || ids.len() == 1 || provider == DEMO {
+            return Ok(ids);
+        }
+        let (count, some) = (ids.len(), ids[..ids.len().min(SUGGESTED_MODELS)].join(", "));
+        Err(Error::invalid(text!(
+            "Choose with --models, or take all {count} with --all. The provider has, for instance: {some}.",
+            "请用 --models 选择，或用 --all 测试全部 {count} 个。例如：{some}。"
+        )))
+    }
+}
+
+fn unlisted(error: Error) -> Error {
+    Error::failed(text!("The models could not be listed.", "无法列出模型。").then(error.message))
+}
+
+/// Asks for the listing unless every name is a known id. A server need not have one, so names may stand as given.
+fn resolved(core: &Core, provider: &str, names: &[String]) -> Result<Vec<String>> {
+    let known = core.known_models(provider)?;
+    let ids = known.chat_models();
+    let list: ModelList =
+        if names.iter().all(|name| ids.contains(name)) { known } else { core.list_models(provider).unwrap_or(known) };
+    names.iter().map(|name| list.resolve(name)).collect()
+}
+
+fn with_provider(core: &Core, name: &str) -> Result<ModelRef> {
+    let (provider, model) =
+        name.split_once('/').filter(|(provider, _)| core.provider(provider).is_ok()).ok_or_else(|| {
+            Error::invalid(text!(
+                "“{name}” names no provider; add --provider or --url, or write it as provider/model.",
+                "“{name}”未指明服务商；请加上 --provider 或 --url，或写成 服务商/模型。"
+            ))
+        })?;
+    Ok(ModelRef::new(provider, resolved(core, provider, &[model.into()])?.remove(0)))
+}

@@ -1,0 +1,18 @@
+//! A model's results as the cells of a table.
+
+use crate::document::DASH;
+use tokenpace_measure::{Metric, Summary, Text};
+
+pub(crate) fn or_dash(cell: Option<Text>) -> Text {
+    cell.unwrap_or_else(|| Text::verbatim(DASH))
+}
+
+/// The grade and its score; a star marks a partial one.
+pub fn grade_cell(summary: &Summary) -> Text {
+    let star = if summary.partial { "*" } else { "" };
+    or_dash(summary.grade.zip(summary.score).map(|(grade, score)| Text::verbatim(format!("{grade} {score}{star}"))))
+}
+
+pub fn median_cell(summary: &Summary, metric: Metric) -> Text {
+    or_dash(summary.averages.get(&metric).map(|average| metric.unit().format(average.median)))
+}
