@@ -1,1 +1,7 @@
-
+mod pacing;
+mod pasting;
+mod providers;
+mod retries;
+mod runs;
+mod storage;
+mod support;

@@ -1,1 +1,10 @@
-
+mod addresses;
+mod failures;
+mod figures;
+mod grades;
+mod hostile;
+mod protocols;
+mod recordings;
+mod secrets;
+mod sockets;
+mod support;
