@@ -1,1 +1,46 @@
-fn main() {}
+//! The desktop shell: a window whose commands only forward to `tokenpace_api`.
+
+#![cfg_attr(not(debug_assertions), windows_subsystem = "windows")]
+
+mod commands;
+mod events;
+mod window;
+
+use std::hash::{DefaultHasher, Hash, Hasher};
+use std::path::PathBuf;
+use tauri::Manager;
+
+/// The folder that `TOKENPACE_HOME` names, which takes the window's own files too.
+fn moved_home() -> Option<PathBuf> {
+    std::env::var_os("TOKENPACE_HOME").and_then(|home| std::path::absolute(home).ok())
+}
+
+fn main() {
+    let mut context = tauri::generate_context!();
+    if let Some(home) = moved_home() {
+        // Instances find each other by identifier, and each home gets a window of its own.
+        let mut hasher = DefaultHasher::new();
+        home.hash(&mut hasher);
+        context.config_mut().identifier += &format!(".home{:x}", hasher.finish());
+    }
+    tauri::Builder::default()
+        .plugin(tauri_plugin_single_instance::init(|app, _, _| {
+            window::show(app).ok();
+        }))
+        .plugin(window::remembered_size())
+        .plugin(tauri_plugin_dialog::init())
+        .manage(events::Listener::default())
+        .invoke_handler(tauri::generate_handler![commands::call, commands::save_as, events::subscribe])
+        .setup(|app| {
+            // First, so that the web view starts while the database opens.
+            window::show(app.handle())?;
+            let opened = tokenpace_api::open();
+            if let Ok(core) = &opened {
+                events::forward(app.handle().clone(), core.subscribe());
+            }
+            app.manage(commands::Opened(opened));
+            Ok(())
+        })
+        .run(context)
+        .expect("the window could not be opened");
+}

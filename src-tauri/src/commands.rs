@@ -1,0 +1,48 @@
+//! What the web view may ask for.
+
+use serde_json::{Map, Value};
+use tauri::{State, WebviewWindow};
+use tauri_plugin_dialog::DialogExt;
+use tokenpace_core::Core;
+use tokenpace_measure::{Error, Result, text};
+
+/// The argument by which a call learns where to write. Only the save dialog sets it.
+const SAVE_TO: &str = "save_to";
+
+/// The core, or why it could not be opened; every call then answers with that error.
+pub struct Opened(pub Result<Core>);
+
+#[tauri::command]
+pub async fn call(opened: State<'_, Opened>, name: String, mut args: Map<String, Value>) -> Result<Value> {
+    args.remove(SAVE_TO);
+    let core = opened.0.clone()?;
+    blocking(move || tokenpace_api::call(&core, &name, args.into())).await
+}
+
+/// Asks where to save, and makes the call with that path. Returns the path, or nothing if the user cancelled.
+#[tauri::command]
+pub async fn save_as(
+    opened: State<'_, Opened>,
+    window: WebviewWindow,
+    file_name: String,
+    name: String,
+    mut args: Map<String, Value>,
+) -> Result<Option<String>> {
+    let core = opened.0.clone()?;
+    blocking(move || {
+        let dialog = window.dialog().file().set_parent(&window).set_file_name(file_name);
+        let Some(path) = dialog.blocking_save_file().map(|path| path.to_string()) else { return Ok(None) };
+        args.insert(SAVE_TO.into(), path.clone().into());
+        tokenpace_api::call(&core, &name, args.into()).map(|_| Some(path))
+    })
+    .await
+}
+
+async fn blocking<T: Send + 'static>(work: impl FnOnce() -> Result<T> + Send + 'static) -> Result<T> {
+    tauri::async_runtime::spawn_blocking(work).await.map_err(|panic| {
+        Error::failed(text!(
+            "Tokenpace hit a fault of its own ({panic}). Please report it.",
+            "Tokenpace 内部出错（{panic}），请反馈此问题。"
+        ))
+    })?
+}

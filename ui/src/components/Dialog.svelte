@@ -1,0 +1,106 @@
+<!-- @component A modal form, open while it is mounted. A failure of `onsubmit` is shown inside it. -->
+<script lang="ts">
+  import type { CallError } from "$lib/bindings";
+  import { asError } from "$lib/call";
+  import { say } from "$lib/language.svelte";
+  import { common } from "$lib/text";
+  import type { Snippet } from "svelte";
+  import Button from "./Button.svelte";
+  import Notice from "./Notice.svelte";
+
+  interface Props {
+    title: string;
+    width?: number;
+    /** The main button's label. Without one, the dialog only shows something. */
+    action?: string;
+    danger?: boolean;
+    disabled?: boolean;
+    onsubmit?: () => unknown;
+    onclose: () => void;
+    children?: Snippet;
+    /** Goes at the left of the buttons. */
+    footer?: Snippet;
+  }
+
+  let { title, width = 520, action, danger, disabled, onsubmit, onclose, children, footer }: Props = $props();
+  let busy = $state(false);
+  let error = $state<CallError>();
+
+  function modal(dialog: HTMLDialogElement) {
+    const opener = document.activeElement as HTMLElement | null;
+    dialog.showModal();
+    return () => queueMicrotask(() => opener?.focus());
+  }
+
+  async function submit(event: SubmitEvent) {
+    event.preventDefault();
+    if (busy) return;
+    [busy, error] = [true, undefined];
+    try {
+      await onsubmit?.();
+    } catch (thrown) {
+      error = asError(thrown);
+    } finally {
+      busy = false;
+    }
+  }
+</script>
+
+<dialog aria-label={title} style:width="{width}px" {onclose} {@attach modal}>
+  <form onsubmit={submit}>
+    <h2>{title}</h2>
+    <div class="stack body">{@render children?.()}</div>
+    {#if error}<div class="error"><Notice tone="bad">{say(error.message)}</Notice></div>{/if}
+    <footer class="row">
+      <div class="row grow">{@render footer?.()}</div>
+      <Button onclick={onclose}>{action ? common.cancel : common.close}</Button>
+      {#if action}<Button type="submit" kind={danger ? "danger" : "primary"} {busy} {disabled}>{action}</Button>{/if}
+    </footer>
+  </form>
+</dialog>
+
+<style>
+  dialog {
+    max-width: calc(100vw - 48px);
+    max-height: none;
+    padding: 0;
+    border: 0;
+    border-radius: var(--radius-large);
+    background: var(--surface);
+    box-shadow: var(--shadow);
+    color: inherit;
+  }
+
+  dialog::backdrop {
+    background: #0a0c1066;
+  }
+
+  form {
+    display: flex;
+    flex-direction: column;
+    max-height: calc(100vh - 48px);
+  }
+
+  h2 {
+    padding: 16px 20px 8px;
+    font-size: 15px;
+  }
+
+  .body {
+    padding: 4px 20px 18px;
+    overflow: auto;
+  }
+
+  .body > :global(*) {
+    flex-shrink: 0;
+  }
+
+  .error {
+    padding: 0 20px 12px;
+  }
+
+  footer {
+    padding: 12px 20px;
+    border-top: 1px solid var(--line);
+  }
+</style>

@@ -1,0 +1,160 @@
+<!-- @component A sortable table. `cells` renders a row's `<td>`s; one with class `name` takes the spare width and truncates. -->
+<script lang="ts" generics="Row">
+  import { tip } from "$lib/tooltip.svelte";
+  import type { Snippet } from "svelte";
+  import { sortRows, type Column } from "./columns";
+  import Icon from "./Icon.svelte";
+
+  interface Props {
+    label: string;
+    columns: Column<Row>[];
+    rows: readonly Row[];
+    key: (row: Row) => string | number;
+    cells: Snippet<[Row]>;
+    /** Makes rows clickable. */
+    onopen?: (row: Row) => void;
+    selected?: (row: Row) => boolean;
+    /** Opens under a row when it is clicked. */
+    detail?: Snippet<[Row]>;
+  }
+
+  let { label, columns, rows, key, cells, onopen, selected, detail }: Props = $props();
+  let order = $state<{ column: number; direction: number }>();
+  let expanded = $state<string | number>();
+  const opens = $derived(Boolean(onopen ?? detail));
+
+  const sorted = $derived.by(() => {
+    const by = order && columns[order.column]?.sort;
+    return order && by ? sortRows(rows, by, order.direction) : rows;
+  });
+
+  function open(event: Event, row: Row) {
+    if ((event.target as Element).closest("button, a, input, select, label")) return;
+    expanded = detail && expanded !== key(row) ? key(row) : undefined;
+    onopen?.(row);
+  }
+</script>
+
+<div>
+  <table aria-label={label}>
+    <thead>
+      <tr>
+        {#each columns as column, index (index)}
+          {@const direction = order?.column === index ? order.direction : 0}
+          <th
+            class={{ num: column.numeric }}
+            aria-sort={direction ? (direction > 0 ? "ascending" : "descending") : undefined}
+          >
+            {#if column.sort}
+              <button
+                type="button"
+                onclick={() => (order = { column: index, direction: -direction || 1 })}
+                {@attach tip(column.hint)}
+              >
+                {column.label}{#if direction}<Icon name={direction > 0 ? "up" : "down"} size={11} />{/if}
+              </button>
+            {:else}
+              <span {@attach tip(column.hint)}>{column.label}</span>
+            {/if}
+          </th>
+        {/each}
+      </tr>
+    </thead>
+    <tbody>
+      {#each sorted as row (key(row))}
+        <tr
+          class={{ opens, selected: expanded === key(row) || selected?.(row) }}
+          tabindex={opens ? 0 : undefined}
+          aria-expanded={detail && expanded === key(row)}
+          onclick={(event) => open(event, row)}
+          onkeydown={(event) => event.key === "Enter" && open(event, row)}
+        >
+          {@render cells(row)}
+        </tr>
+        {#if detail && expanded === key(row)}
+          <tr><td class="detail" colspan={columns.length}>{@render detail(row)}</td></tr>
+        {/if}
+      {/each}
+    </tbody>
+  </table>
+</div>
+
+<style>
+  div {
+    position: relative;
+    overflow-x: auto;
+  }
+
+  table {
+    width: 100%;
+    border-collapse: collapse;
+  }
+
+  th,
+  tr > :global(td) {
+    padding: 6px 9px;
+  }
+
+  tr > :global(:first-child) {
+    padding-left: 16px;
+  }
+
+  tr > :global(:last-child) {
+    padding-right: 16px;
+  }
+
+  th {
+    height: 34px;
+    color: var(--muted);
+    font-size: 12px;
+    font-weight: 500;
+    white-space: nowrap;
+  }
+
+  th:not(.num) {
+    text-align: left;
+  }
+
+  th button {
+    display: inline-flex;
+    align-items: center;
+    gap: 3px;
+  }
+
+  th button:hover,
+  th[aria-sort] {
+    color: var(--text);
+  }
+
+  tr > :global(td) {
+    height: 38px;
+    border-top: 1px solid var(--line);
+  }
+
+  tr > :global(td.name) {
+    width: 100%;
+    min-width: 150px;
+    max-width: 0;
+    overflow: hidden;
+    text-overflow: ellipsis;
+    white-space: nowrap;
+  }
+
+  .opens {
+    outline-offset: -2px;
+    cursor: pointer;
+  }
+
+  .opens:hover {
+    background: var(--hover);
+  }
+
+  tr.selected {
+    background: var(--accent-soft);
+  }
+
+  tr > td.detail {
+    max-width: 0;
+    padding: 14px 16px;
+  }
+</style>

@@ -1,0 +1,24 @@
+import { say } from "$lib/language.svelte";
+import { metrics, type MetricName } from "$lib/metrics";
+
+export interface Column<Row> {
+  label: string;
+  hint?: string;
+  numeric?: boolean;
+  /** Makes the column sortable. Rows without a value go last either way. */
+  sort?: (row: Row) => number | string | null | undefined;
+}
+
+export function metricColumn<Row>(name: MetricName, sort?: Column<Row>["sort"]): Column<Row> {
+  return { label: say(metrics[name].label), hint: say(metrics[name].meaning), numeric: true, sort };
+}
+
+const collator = new Intl.Collator(undefined, { numeric: true });
+
+export function sortRows<Row>(rows: readonly Row[], by: NonNullable<Column<Row>["sort"]>, direction: number): Row[] {
+  return rows.toSorted((first, second) => {
+    const [a, b] = [by(first), by(second)];
+    if (a == null || b == null) return Number(a == null) - Number(b == null);
+    return direction * (typeof a === "number" && typeof b === "number" ? a - b : collator.compare(`${a}`, `${b}`));
+  });
+}

@@ -1,0 +1,60 @@
+<script lang="ts">
+  import { Button, Empty } from "$components";
+  import { asError, call } from "$lib/call";
+  import { connectEvents } from "$lib/events";
+  import { language, say } from "$lib/language.svelte";
+  import { learnGlossary } from "$lib/metrics";
+  import { navigation } from "$lib/navigation.svelte";
+  import { common } from "$lib/text";
+  import { theme } from "$lib/theme.svelte";
+  import { screens } from "$screens/index";
+  import Overlays from "./Overlays.svelte";
+  import Sidebar from "./Sidebar.svelte";
+  import { t } from "./text";
+
+  const ready = Promise.all([connectEvents(), language.load(), call("glossary").then(learnGlossary)]);
+
+  $effect.pre(() => {
+    document.documentElement.dataset.theme = theme.dark ? "dark" : "light";
+    document.documentElement.lang = language.locale;
+  });
+</script>
+
+{#await ready then}
+  <div>
+    <Sidebar />
+    <main>
+      {#key `${navigation.screen} ${navigation.run}`}
+        <svelte:boundary>
+          {#if navigation.run}
+            {#await import("$screens/run/RunScreen.svelte") then Run}<Run.default id={navigation.run} />{/await}
+          {:else}
+            {#await screens[navigation.screen]?.() then Screen}{#if Screen}<Screen.default />{/if}{/await}
+          {/if}
+          {#snippet failed(error, reset)}
+            <Empty icon="warning" title={t.screenFailed} hint={say(asError(error).message)}>
+              <Button onclick={reset}>{common.retry}</Button>
+            </Empty>
+          {/snippet}
+        </svelte:boundary>
+      {/key}
+    </main>
+  </div>
+  <Overlays />
+{:catch error}
+  <div role="alert"><Empty icon="warning" title={t.cannotStart} hint={say(asError(error).message)} /></div>
+{/await}
+
+<style>
+  div {
+    display: flex;
+    height: 100%;
+  }
+
+  main {
+    flex: 1;
+    display: flex;
+    flex-direction: column;
+    min-width: 0;
+  }
+</style>

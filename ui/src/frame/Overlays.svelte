@@ -1,0 +1,89 @@
+<!-- @component What floats over every screen: a question, toasts and the tooltip. -->
+<script lang="ts">
+  import { Button, Dialog, Icon } from "$components";
+  import { dismiss, feedback } from "$lib/feedback.svelte";
+  import { common } from "$lib/text";
+  import { tooltip } from "$lib/tooltip.svelte";
+
+  const MARGIN = 8;
+
+  /** The top layer is the only place above an open dialog. */
+  const onTop = (element: HTMLElement) => element.showPopover();
+
+  function place(element: HTMLElement, anchor: DOMRect) {
+    const { width, height } = element.getBoundingClientRect();
+    const left = Math.min(anchor.left + (anchor.width - width) / 2, innerWidth - width - MARGIN);
+    const above = anchor.top - height - MARGIN;
+    element.style.translate = `${Math.round(Math.max(MARGIN, left))}px ${Math.round(above > 0 ? above : anchor.bottom + MARGIN)}px`;
+  }
+</script>
+
+<svelte:window onscrollcapture={tooltip.hide} onkeydown={({ key }) => key === "Escape" && tooltip.hide()} />
+
+{#if feedback.question}
+  {@const { title, message, action, danger, answer } = feedback.question}
+  <Dialog {title} {action} {danger} width={440} onsubmit={() => answer(true)} onclose={() => answer(false)}>
+    {#if message}<p>{message}</p>{/if}
+  </Dialog>
+{/if}
+
+{#if feedback.toasts.length}
+  <div class="stack toasts" popover="manual" {@attach onTop}>
+    {#each feedback.toasts as toast (toast)}
+      <div class="row toast" role={toast.failed ? "alert" : "status"}>
+        <span class={["row", toast.failed ? "bad" : "good"]}><Icon name={toast.failed ? "warning" : "check"} /></span>
+        <span class="grow">{toast.message}</span>
+        {#if toast.undo}
+          {@const undo = toast.undo}
+          <Button onclick={() => (dismiss(toast), undo())}>{common.undo}</Button>
+        {/if}
+        <Button kind="quiet" icon="close" label={common.close} onclick={() => dismiss(toast)} />
+      </div>
+    {/each}
+  </div>
+{/if}
+
+{#if tooltip.shown}
+  {@const { text, anchor } = tooltip.shown}
+  <div class="tooltip" role="tooltip" aria-live="polite" popover="manual" {@attach onTop} {@attach (element) => place(element, anchor)}>
+    {text}
+  </div>
+{/if}
+
+<style>
+  [popover] {
+    margin: 0;
+    border: 0;
+    overflow: visible;
+  }
+
+  .toasts {
+    inset: auto auto 18px 50%;
+    translate: -50%;
+    gap: 8px;
+    padding: 0;
+    background: none;
+    color: inherit;
+  }
+
+  .toast {
+    width: 440px;
+    padding: 7px 7px 7px 14px;
+    border-radius: 8px;
+    background: var(--surface);
+    box-shadow: var(--shadow);
+    overflow-wrap: anywhere;
+  }
+
+  .tooltip {
+    inset: 0 auto auto 0;
+    max-width: 320px;
+    padding: 6px 10px;
+    border-radius: var(--radius);
+    background: var(--text);
+    color: var(--surface);
+    font-size: 12px;
+    white-space: pre-line;
+    pointer-events: none;
+  }
+</style>

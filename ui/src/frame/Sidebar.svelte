@@ -1,0 +1,103 @@
+<script lang="ts">
+  import { Button, Icon } from "$components";
+  import { language } from "$lib/language.svelte";
+  import { go, navigation, SCREENS, type ScreenId } from "$lib/navigation.svelte";
+  import { theme } from "$lib/theme.svelte";
+  import { screens } from "$screens/index";
+  import logo from "../../../icons/icon.svg";
+  import { t } from "./text";
+
+  const shown = SCREENS.filter((id) => screens[id]);
+
+  /** Returns to a screen as it was left; choosing it again closes its run. */
+  function choose(id: ScreenId) {
+    if (navigation.screen === id) go(id);
+    else navigation.screen = id;
+  }
+
+  function shortcut(event: KeyboardEvent) {
+    const id = shown[Number(event.key) - 1];
+    if (!id || !(event.ctrlKey || event.metaKey) || document.querySelector("dialog[open]")) return;
+    event.preventDefault();
+    choose(id);
+  }
+</script>
+
+<svelte:window onkeydown={shortcut} />
+
+<aside>
+  <div class="row brand"><img src={logo} alt="" width="24" height="24" />Tokenpace</div>
+  <nav aria-label={t.screens}>
+    {#each shown as id, index (id)}
+      <button
+        type="button"
+        class={["row", { apart: id === "providers" }]}
+        aria-current={navigation.screen === id ? "page" : undefined}
+        aria-keyshortcuts="Control+{index + 1}"
+        onclick={() => choose(id)}
+      >
+        <Icon name={id} size={16} />{t[id]}
+      </button>
+    {/each}
+  </nav>
+  <div class="row switches">
+    <Button id="language" kind="quiet" onclick={() => language.choose(language.current === "en" ? "zh" : "en")}>
+      {t.otherLanguage}
+    </Button>
+    <Button id="theme" kind="quiet" icon="contrast" label={t.flipTheme} onclick={() => (theme.flipped = !theme.flipped)} />
+  </div>
+</aside>
+
+<style>
+  aside {
+    flex: none;
+    display: flex;
+    flex-direction: column;
+    width: clamp(144px, 14vw, 188px);
+    padding: 0 10px 10px;
+    border-right: 1px solid var(--line);
+    background: var(--surface);
+  }
+
+  .brand {
+    height: 60px;
+    padding-left: 6px;
+    font-size: 14px;
+    font-weight: 600;
+    letter-spacing: -0.01em;
+  }
+
+  nav {
+    flex: 1;
+    display: flex;
+    flex-direction: column;
+    gap: 2px;
+  }
+
+  button {
+    gap: 12px;
+    height: 32px;
+    padding: 0 10px;
+    border-radius: var(--radius);
+    color: var(--muted);
+    font-weight: 500;
+  }
+
+  button:hover {
+    background: var(--hover);
+    color: var(--text);
+  }
+
+  button[aria-current] {
+    background: var(--accent-soft);
+    color: var(--accent);
+  }
+
+  .apart {
+    margin-top: 16px;
+  }
+
+  .switches {
+    justify-content: space-between;
+  }
+</style>

@@ -1,0 +1,17 @@
+import { defineText } from "$lib/language.svelte";
+
+export const t = defineText({
+  screens: ["Screens", "页面"],
+  test: ["Test", "测试"],
+  history: ["History", "历史"],
+  monitors: ["Monitors", "监控"],
+  routing: ["Routing", "路由"],
+  load: ["Load", "负载"],
+  quality: ["Quality", "质量"],
+  providers: ["Providers", "服务商"],
+  settings: ["Settings", "设置"],
+  otherLanguage: ["中文", "English"],
+  flipTheme: ["Switch between light and dark", "切换浅色与深色"],
+  cannotStart: ["Tokenpace cannot open its data", "Tokenpace 无法打开数据"],
+  screenFailed: ["This screen could not be shown", "无法显示此页面"],
+});

@@ -1,0 +1,11 @@
+import type { ScreenId } from "$lib/navigation.svelte";
+import type { Component } from "svelte";
+
+export type Lazy<Props extends Record<string, unknown> = Record<string, never>> = () => Promise<{
+  default: Component<Props>;
+}>;
+
+/** Each screen loads when it is first opened. */
+export const screens: Partial<Record<ScreenId, Lazy>> = {
+  settings: () => import("./settings/Settings.svelte"),
+};

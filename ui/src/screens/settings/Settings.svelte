@@ -1,0 +1,64 @@
+<script lang="ts">
+  import { Card, Page, Segmented } from "$components";
+  import type { Language } from "$lib/bindings";
+  import { toastError } from "$lib/feedback.svelte";
+  import { language } from "$lib/language.svelte";
+  import { t } from "./text";
+
+  const modifier = navigator.userAgent.includes("Mac") ? "⌘" : "Ctrl";
+  const languages: { value: Language | null; label: string }[] = $derived([
+    { value: null, label: t.system },
+    { value: "en", label: "English" },
+    { value: "zh", label: "简体中文" },
+  ]);
+  const shortcuts = $derived([
+    [t.switchScreen, `${modifier} + 1 … 8`],
+    [t.run, `${modifier} + Enter`],
+    [t.search, `${modifier} + F`],
+    [t.readChart, "←  →"],
+  ]);
+</script>
+
+<Page title={t.title}>
+  <div class="stack panels">
+    <Card title={t.language} hint={t.languageHint}>
+      <Segmented
+        label={t.language}
+        options={languages}
+        value={language.chosen}
+        onchange={(value) => language.choose(value).catch(toastError)}
+      />
+    </Card>
+    <Card title={t.keyboard}>
+      <dl>
+        {#each shortcuts as [action, keys] (keys)}
+          <dt>{action}</dt>
+          <dd><kbd>{keys}</kbd></dd>
+        {/each}
+      </dl>
+    </Card>
+  </div>
+</Page>
+
+<style>
+  .panels {
+    max-width: 820px;
+  }
+
+  dl {
+    display: grid;
+    grid-template-columns: 1fr auto;
+    gap: 8px;
+  }
+
+  dd {
+    text-align: right;
+  }
+
+  kbd {
+    padding: 2px 7px;
+    border-radius: 4px;
+    background: var(--sunken);
+    white-space: pre;
+  }
+</style>
