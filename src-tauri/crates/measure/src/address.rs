@@ -10,6 +10,8 @@ const PUBLIC_PARAMETERS: [&str; 3] = ["api-version", "version", "beta"];
 pub struct Address {
     /// Without the generation path, and without anything that may be secret.
     pub base: Url,
+    /// No path was written.
+    pub is_bare_host: bool,
     /// The protocol and model that the pasted path gave away.
     pub protocol: Option<Protocol>,
     pub model: Option<String>,
@@ -24,7 +26,8 @@ impl Address {
         let mut base = absolute(written.trim().trim_matches(['"', '\'', '<', '>']))?;
         let (path, implied, model) = split_path(base.path());
         let usual = protocol.or(implied).unwrap_or_default().dialect().usual_base;
-        base.set_path(if path.is_empty() && implied.is_none() { usual } else { &path });
+        let is_bare_host = path.is_empty() && implied.is_none();
+        base.set_path(if is_bare_host { usual } else { &path });
         base.set_fragment(None);
 
         let (public, secret_query): (Vec<_>, Vec<_>) = base
@@ -37,7 +40,7 @@ impl Address {
             base.query_pairs_mut().extend_pairs(public);
         }
         let login = take_login(&mut base);
-        Ok(Self { base, protocol: implied, model, secret_query, login })
+        Ok(Self { base, is_bare_host, protocol: implied, model, secret_query, login })
     }
 }
 

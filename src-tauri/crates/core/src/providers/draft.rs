@@ -87,33 +87,8 @@ impl ProviderDraft {
     /// Gives the provider without an id, and its secrets, with those that the draft leaves alone taken from `kept`.
     pub(super) fn separate(self, kept: &Secrets) -> Result<(Provider, Secrets)> {
         self.check()?;
-        let named =
-            self.preset.as_deref().map(|id| Preset::named(id).ok_or_else(|| super::saved::unknown(id))).transpose()?;
-        let written = filled(Some(&self.url)).or(named.map(|preset| preset.url.clone())).unwrap_or_default();
-        let mut address = Address::parse(&written, self.protocol.or(named.map(|preset| preset.protocol)))?;
-        let preset = named.or(Preset::at(&address.base));
-        // A bare host means the preset's own path, whatever that is.
-        let is_bare = !written
-            .split("://")
-            .last()
-            .unwrap_or_default()
-            .split('?')
-            .next()
-            .unwrap_or_default()
-            .trim_end_matches('/')
-            .contains('/');
-        let wants_preset_protocol = |preset: &&Preset| self.protocol.is_none_or(|protocol| protocol == preset.protocol);
-        if let Some(own) = preset.filter(|preset| is_bare && preset.is_at(&address.base)).filter(wants_preset_protocol)
-        {
-            address.base.set_path(own.url.splitn(4, '/').nth(3).unwrap_or_default());
-        }
+        let (address, preset, protocol) = self.locate()?;
         let base = address.base;
-        let has_preset_path = |preset: &&Preset| {
-            named.is_some() || preset.url.splitn(4, '/').nth(3).unwrap_or_default() == &base.path()[1..]
-        };
-        let protocol =
-            self.protocol.or(address.protocol).or(preset.filter(has_preset_path).map(|preset| preset.protocol));
-
         let key_variable = filled(self.key_variable).map(|name| name.trim_start_matches('$').to_owned());
         let new_key = filled(self.key.as_deref().map(|key| key.trim().trim_start_matches("Bearer ")));
         let key_variable = key_variable.filter(|_| new_key.is_none());
@@ -127,24 +102,7 @@ impl ProviderDraft {
             },
             ..Secrets::default()
         };
-        let mut headers = Vec::new();
-        for DraftHeader { name, value, secret } in
-            self.headers.into_iter().filter(|header| !header.name.trim().is_empty())
-        {
-            let name = name.trim().to_owned();
-            let saved = kept.headers.iter().find(|(saved, _)| saved.eq_ignore_ascii_case(&name));
-            match (filled(value), saved) {
-                (Some(value), _) if secret || names_credential(&name) => secrets.headers.push((name, value)),
-                (Some(value), _) => headers.push((name, value)),
-                (None, Some((_, value))) => secrets.headers.push((name, value.clone())),
-                (None, None) => {
-                    return Err(Error::invalid(text!(
-                        "One of the extra headers has no value; fill it in, or remove the header.",
-                        "有一个附加请求头没有值；请填写或删除该请求头。"
-                    )));
-                }
-            }
-        }
+        let headers = sort_headers(self.headers, kept, &mut secrets)?;
         if let Some((user, password)) = address.login {
             secrets.headers.push(("authorization".into(), basic_auth(&user, &password).expose_secret().into()));
         }
@@ -157,7 +115,7 @@ impl ProviderDraft {
             name: filled(Some(self.name)).or(preset.map(|preset| preset.name.clone())).unwrap_or(host_and_port(&base)),
             preset: preset.map(|preset| preset.id.clone()),
             url: if base.query().is_none() { base.as_str().trim_end_matches('/').into() } else { base.into() },
-            protocol: protocol.unwrap_or_default(),
+            protocol,
             headers,
             secret_headers: secrets.headers.iter().map(|(name, _)| name.clone()).collect(),
             extra_fields: self.extra_fields,
@@ -171,6 +129,23 @@ impl ProviderDraft {
             ..Provider::default()
         };
         Ok((provider, secrets))
+    }
+
+    /// The address, and the preset and protocol that were chosen or that it gives away.
+    fn locate(&self) -> Result<(Address, Option<&'static Preset>, Protocol)> {
+        let named =
+            self.preset.as_deref().map(|id| Preset::named(id).ok_or_else(|| super::saved::unknown(id))).transpose()?;
+        let written = filled(Some(&self.url)).or(named.map(|preset| preset.url.clone())).unwrap_or_default();
+        let mut address = Address::parse(&written, self.protocol.or(named.map(|preset| preset.protocol)))?;
+        let preset = named.or(Preset::at(&address.base));
+        let speaking = preset.filter(|preset| self.protocol.is_none_or(|protocol| protocol == preset.protocol));
+        if let Some(own) = speaking.filter(|preset| address.is_bare_host && preset.is_at(&address.base)) {
+            address.base.set_path(own.path());
+        }
+        // Ollama and Gemini speak `chat` under another path.
+        let implying = preset.filter(|preset| named.is_some() || preset.path() == &address.base.path()[1..]);
+        let protocol = self.protocol.or(address.protocol).or(implying.map(|preset| preset.protocol));
+        Ok((address, preset, protocol.unwrap_or_default()))
     }
 
     fn check(&self) -> Result<()> {
@@ -203,6 +178,27 @@ impl ProviderDraft {
         };
         Err(Error::invalid(problem))
     }
+}
+
+/// Gives the plain headers, and adds the secret ones to `secrets`.
+fn sort_headers(drafted: Vec<DraftHeader>, kept: &Secrets, secrets: &mut Secrets) -> Result<Vec<(String, String)>> {
+    let mut plain = Vec::new();
+    for DraftHeader { name, value, secret } in drafted.into_iter().filter(|header| !header.name.trim().is_empty()) {
+        let name = name.trim().to_owned();
+        let saved = kept.headers.iter().find(|(saved, _)| saved.eq_ignore_ascii_case(&name));
+        match (filled(value), saved) {
+            (Some(value), _) if secret || names_credential(&name) => secrets.headers.push((name, value)),
+            (Some(value), _) => plain.push((name, value)),
+            (None, Some((_, value))) => secrets.headers.push((name, value.clone())),
+            (None, None) => {
+                return Err(Error::invalid(text!(
+                    "One of the extra headers has no value; fill it in, or remove the header.",
+                    "有一个附加请求头没有值；请填写或删除该请求头。"
+                )));
+            }
+        }
+    }
+    Ok(plain)
 }
 
 pub(super) fn credential_field(fields: &Map<String, Value>) -> Option<&str> {

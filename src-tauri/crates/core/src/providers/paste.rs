@@ -159,7 +159,7 @@ impl Pasted {
         match bearer.or(Some(value).filter(|_| lower != "authorization")) {
             Some(key) if KEY_HEADERS.contains(&lower.as_str()) || lower == "api-key" => {
                 self.read_key(key);
-                self.draft.headers.extend((lower != "authorization").then(|| DraftHeader {
+                self.draft.headers.extend((lower != "authorization").then_some(DraftHeader {
                     name: lower,
                     value: None,
                     secret: true,

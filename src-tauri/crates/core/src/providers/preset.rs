@@ -65,6 +65,11 @@ impl Preset {
         Url::parse(&self.url).is_ok_and(is_same_server)
     }
 
+    /// Without its leading slash.
+    pub fn path(&self) -> &str {
+        self.url.splitn(4, '/').nth(3).unwrap_or_default()
+    }
+
     pub fn all_variables(&self) -> impl Iterator<Item = &String> {
         self.script_variable.iter().chain(&self.variables)
     }

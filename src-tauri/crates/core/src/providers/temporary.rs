@@ -25,7 +25,8 @@ impl Lent {
 
     /// The handle has a space, which no saved id has, so a loan never hides a saved provider.
     fn add(&self, loan: Loan) -> String {
-        let handle = format!("{} at {} over {}", loan.provider.id, loan.provider.url, loan.provider.protocol);
+        let Provider { id, name, url, protocol, .. } = &loan.provider;
+        let handle = format!("{id} ({name}) at {url} over {protocol}");
         lock(&self.0).insert(handle.clone(), loan);
         handle
     }
@@ -45,10 +46,18 @@ impl Core {
     /// Makes a draft usable without saving it. The handle stands wherever a provider's id does; runs record `id`.
     pub fn lend(&self, id: &str, draft: ProviderDraft, key_from: Option<Text>) -> Result<String> {
         let (provider, secrets) = draft.separate(&Secrets::default())?;
-        let (secrets, key_from) = with_variable(secrets, key_from, provider.key_variable.as_deref())?;
+        let found = vendor_variable(&provider).filter(|_| !secrets.travel());
+        let (secrets, key_from) = with_variable(secrets, key_from, provider.key_variable.as_deref().or(found))?;
         check_endpoint(&provider, &secrets)?;
         let id = if id == DEMO { host_and_port(&provider.base()?) } else { id.into() };
         Ok(self.0.lent.add(Loan { provider: Provider { id, ..provider }, secrets, key_from }))
+    }
+
+    /// A handle for a provider that has no address of ours, for a plan that makes its own samples.
+    pub fn lend_name(&self, id: &str) -> String {
+        let id = if id == DEMO { format!("other-{id}") } else { id.into() };
+        let provider = Provider { name: id.clone(), id, ..Provider::default() };
+        self.0.lent.add(Loan { provider, secrets: Secrets::default(), key_from: None })
     }
 
     /// Gives the id or handle of the provider that the flags describe.

@@ -1,6 +1,6 @@
 //! One request of a run: its turn at the host, its retries, and its record.
 
-use super::{Lane, Runner, SampleDetail, StoredSample};
+use super::{Lane, RunKind, Runner, SampleDetail, StoredSample};
 use crate::Event;
 use jiff::Timestamp;
 use std::hash::{DefaultHasher, Hash, Hasher};
@@ -72,7 +72,9 @@ impl Runner {
             let (mut sample, exchange) =
                 self.off_thread(move || Ok((exchange.sample(probe, round, &tokenizer), exchange))).await?;
             sample.flags.extend(retry_in.map(|_| Flag::Retried));
-            let detail = SampleDetail { reply: exchange.reply.clone(), wire: exchange.wire };
+            // Months of sound checks would fill the disk with raw bodies that nobody looks at.
+            let is_routine = sample.is_ok() && self.record.borrow().kind == RunKind::Monitor;
+            let detail = SampleDetail { reply: exchange.reply.clone(), wire: exchange.wire.filter(|_| !is_routine) };
             let sample = self.record(lane, sample, Some(detail)).await;
             let Some(wait) = retry_in else {
                 if sample.is_ok() && !attempts.quirks.is_empty() {
