@@ -14,15 +14,45 @@ certainty: Text | null,
  */
 caveat: Text | null, };
 
+export type AuditSwitch = { on: boolean, port: number, 
+/**
+ * The audit's and the metrics' addresses, while it serves.
+ */
+urls: Array<string>, 
+/**
+ * Why it is on and yet not serving.
+ */
+problem: Text | null, 
+/**
+ * Where the audit files go.
+ */
+folder: string, };
+
 export type Average = { mean: number, median: number, samples: number, 
 /**
  * Of the mean, at 95 %; it takes two samples.
  */
 interval: Interval | null, };
 
+export type BaselineOutline = { id: string, started_at: string, };
+
 export type CallError = { code: ErrorCode, message: Text, };
 
+export type CaseOutcome = "right" | "wrong" | "not_supported" | "request_failed" | "unchecked" | "not_run";
+
+export type CatalogueInfo = { fetched_at: string, priced_models: number, };
+
 export type Cause = "key" | "quota" | "rate_limit" | "offline" | "loading" | "missing_model" | "wrong_url";
+
+export type Chart = { svg: string, width: number, height: number, 
+/**
+ * What the chart shows, for a screen reader.
+ */
+description: Text, 
+/**
+ * Where two overlap, the later one is on top.
+ */
+hotspots: Array<Hotspot>, };
 
 export type Chunk = { at_ms: number, 
 /**
@@ -31,6 +61,16 @@ export type Chunk = { at_ms: number,
 chars: number, kind: ChunkKind, };
 
 export type ChunkKind = "answer" | "reasoning" | "tool";
+
+export type CostEstimate = { likely: number | null, 
+/**
+ * If every reply runs to its cap.
+ */
+at_cap: number | null, 
+/**
+ * The models without a price, as `provider/model`.
+ */
+unpriced: Array<string>, sentence: Text, };
 
 export type Criterion = "latency_ms" | "ttfa_ms" | "chars_per_s" | "max_gap_ms" | "gap_count" | "format" | "completeness" | "outcome";
 
@@ -48,9 +88,29 @@ secret: boolean, };
 
 export type ErrorCode = "invalid" | "not_found" | "keyring" | "needs_consent" | "storage" | "failed";
 
+export type Evaluation = { id: string, suite: Text, 
+/**
+ * Of the built-in suite.
+ */
+seed: number | null, sentence: Text, spend: Text, is_pinned: boolean, baseline: BaselineOutline | null, skills: Array<[Skill, Text]>, questions: Array<Question>, 
+/**
+ * In the order of the run's models.
+ */
+models: Array<ModelEvaluation>, 
+/**
+ * Indexes of `models`, best first.
+ */
+ranking: Array<number>, };
+
 export type Event = { "type": "run_started", run: string, outline: Run, progress: Progress, } | { "type": "sample_started", run: string, lane: number, probe: Probe, round: number, } | { "type": "text", run: string, lane: number, at_ms: number, kind: ChunkKind, text: string, } | { "type": "sample_ended", run: string, lane: number, sample: StoredSample, summary: Summary, lane_done: boolean, progress: Progress, } | { "type": "waiting", run: string, lane: number, seconds: number, reason: Text, } | { "type": "run_ended", run: string, error: Text | null, warnings: Array<Text>, } | { "type": "feature", run: string | null, topic: string, data: JsonValue, } | { "type": "store_changed" };
 
 export type Flag = "buffered" | "truncated" | "retried" | "client_lag";
+
+export type Flip = { 
+/**
+ * The case's index in this run.
+ */
+case: number, before: Mark, };
 
 export type Found = { description: Text, 
 /**
@@ -63,6 +123,22 @@ export type Glossary = { metrics: Array<MetricInfo>, criteria: Array<[Criterion,
 export type Grade = "F" | "D" | "C" | "B" | "A";
 
 export type GroupScores = { speed: number | null, stream: number | null, quality: number | null, reliability: number | null, };
+
+export type Hotspot = { x: number, y: number, width: number, height: number, label: Text, 
+/**
+ * What a click opens: the `target` that came with the data.
+ */
+target: string | null, };
+
+export type InstalledSkill = { path: string, 
+/**
+ * Where a different, earlier copy was moved, as the user may have edited it.
+ */
+backup: string | null, 
+/**
+ * Why OpenClaw will not use the skill yet.
+ */
+warning: Text | null, };
 
 export type Interval = { low: number, high: number, };
 
@@ -84,11 +160,41 @@ export type ListedModel = { id: string, chat: boolean, price: ListedPrice | null
 
 export type ListedPrice = { input: number, output: number, cached_input: number | null, };
 
+export type Look = { width: number, dark: boolean, language: Language, };
+
+export type Mark = { outcome: CaseOutcome, 
+/**
+ * The text, then each tool call as `name(arguments)`.
+ */
+answer: string, reason: Text | null, };
+
 export type Metric = "ttft_ms" | "ttfa_ms" | "latency_ms" | "quality_latency_ms" | "decode_tokens_per_s" | "standard_tokens_per_s" | "tokens_per_s" | "chars_per_s" | "max_gap_ms" | "gap_count" | "output_tokens";
 
 export type MetricInfo = { metric: Metric, label: Text, meaning: Text, unit: MetricUnit, higher_is_better: boolean, };
 
 export type MetricUnit = "milliseconds" | "tokens_per_second" | "chars_per_second" | "count";
+
+export type ModelEvaluation = { target: ModelRef, name: string, tally: QualityTally, 
+/**
+ * In the order of the evaluation's `skills`.
+ */
+skills: Array<QualityTally>, 
+/**
+ * Why the pass rate does not speak for the suite.
+ */
+shortfall: Text | null, 
+/**
+ * The median time to a whole answer.
+ */
+latency_ms: number | null, spend: Spend, cost_per_right_answer: number | null, 
+/**
+ * No other model is at least as good, quick and cheap, and better in one of these.
+ */
+unbeaten: boolean, change: QualityChange | null, 
+/**
+ * In the order of the evaluation's `questions`.
+ */
+marks: Array<Mark>, };
 
 export type ModelList = { listed: Array<ListedModel>, 
 /**
@@ -97,6 +203,8 @@ export type ModelList = { listed: Array<ListedModel>,
 listed_at: string | null, typed: Array<string>, };
 
 export type ModelOutcome = "graded" | "ungraded" | "end_to_end" | "not_tested" | "unmeasured";
+
+export type ModelPrice = { provider: string, model: string, tariff: Tariff | null, };
 
 export type ModelRef = { provider: string, model: string, 
 /**
@@ -125,6 +233,34 @@ headline: Text | null,
  * What qualifies its figures.
  */
 notices: Array<Text>, scores: GroupScores, criteria: Array<CriterionScore>, scored: number, failed: number, error_rate: number | null, freezes: number, averages: { [key in Metric]?: Average }, served_model: string | null, };
+
+export type OpenClawModel = { name: string, provider: string, role: OpenClawRole, 
+/**
+ * Where it is called directly.
+ */
+host: string | null, key_from: Text | null, 
+/**
+ * Why it is reached only through OpenClaw's command.
+ */
+needs_command: Text | null, 
+/**
+ * Whether one of Tokenpace's own providers has its address.
+ */
+is_saved: boolean, };
+
+export type OpenClawOverview = { config_path: string, has_config: boolean, has_command: boolean, has_skill: boolean, agent: string | null, 
+/**
+ * The primary, the fallbacks, then the rest.
+ */
+models: Array<OpenClawModel>, };
+
+export type OpenClawRole = "primary" | "fallback" | "listed";
+
+export type PassRate = { 
+/**
+ * From 0 to 1. A case that needs a feature which the model lacks counts against it.
+ */
+share: number, suite: Text, run: string, at: string, };
 
 export type Pasted = { draft: ProviderDraft, 
 /**
@@ -166,6 +302,18 @@ free: boolean,
  */
 local: boolean, loads_on_demand: boolean, completion_cap: boolean, no_stream_options: boolean, };
 
+export type Price = { input: number, output: number, 
+/**
+ * For input that the provider had cached; without it, that costs as other input does.
+ */
+cached_input: number | null, 
+/**
+ * Without it, reasoning costs as other output does.
+ */
+reasoning: number | null, };
+
+export type PriceSource = "user" | "listing" | "catalogue" | "no_charge" | "simulated";
+
 export type Probe = "ping" | "stream" | "quality" | "load" | "case";
 
 export type Probes = "ping" | "stream" | "full";
@@ -203,6 +351,40 @@ key: string | null, remove_key: boolean,
 key_variable: string | null, keep_in: KeyStore, headers: Array<DraftHeader>, extra_fields: Record<string, unknown>, proxy: string | null, ca_pem: string | null, requests_per_minute: number | null, parallel: number | null, typed_models: Array<string>, };
 
 export type ProviderView = { id: string, name: string, preset: string | null, url: string, protocol: Protocol, key: KeyPlace, key_url: string | null, needs_key: boolean, may_charge: boolean, simulated: boolean, };
+
+export type QualityChange = { 
+/**
+ * The baseline's model, as `provider/model`.
+ */
+against: string, 
+/**
+ * The cases that were answered both times.
+ */
+compared: number, broke: Array<Flip>, mended: Array<Flip>, 
+/**
+ * McNemar's exact test, multiplied by the number of models in the run.
+ */
+p_value: number, shift: QualityShift, sentence: Text, };
+
+export type QualityRun = { id: string, started_at: string, simulated: boolean, is_pinned: boolean, suite: Text | null, headline: Text | null, };
+
+export type QualityShift = "drop" | "gain" | "within_chance" | "unknown";
+
+export type QualityTally = { right: number, wrong: number, not_supported: number, request_failed: number, unchecked: number, not_run: number, 
+/**
+ * Right answers among those that could be judged, from 0 to 1.
+ */
+pass_rate: number | null, 
+/**
+ * The pass rate's 95 % interval.
+ */
+interval: Interval | null, };
+
+export type Question = { skill: Skill, system: string | null, prompt: string, tools: Array<string>, 
+/**
+ * What a right answer is; `None` where the answer is only shown.
+ */
+expected: Text | null, };
 
 export type Reply = { answer: string, reasoning: string, tool_calls: Array<ToolCall>, 
 /**
@@ -252,6 +434,12 @@ language: Language,
  */
 end_to_end: boolean, };
 
+export type RunSpend = { total: Spend, 
+/**
+ * In the order of the run's models.
+ */
+models: Array<Spend>, sentence: Text, };
+
 export type RunState = "running" | "finished" | "stopped" | "interrupted";
 
 export type RunningRun = { run: Run, progress: Progress, };
@@ -280,6 +468,18 @@ export type ScoreGroup = "speed" | "stream" | "quality" | "reliability";
 
 export type ServerTiming = { queue_ms: number | null, load_ms: number | null, prompt_ms: number | null, decode_ms: number | null, decode_tokens_per_s: number | null, };
 
+export type Skill = "instructions" | "json" | "reasoning" | "extraction" | "chinese" | "tools" | "long_context" | "own";
+
+export type Spend = { 
+/**
+ * What the requests with a known cost add up to.
+ */
+known: number, 
+/**
+ * The requests whose cost is not known.
+ */
+unpriced: number, };
+
 export type StoredSample = { 
 /**
  * Finds its `SampleDetail` in this database.
@@ -302,6 +502,36 @@ reported_cost: number | null,
  */
 list: ListCheck | null, };
 
+export type Suite = { name: string, rows: Array<SuiteRow>, };
+
+export type SuiteChoice = { models: Array<ModelRef>, 
+/**
+ * A saved suite's name; null is the built-in suite.
+ */
+suite: string | null, 
+/**
+ * Whether to compare with the suite's pinned run, if it has one.
+ */
+compare: boolean, max_tokens: number | null, timeout_s: number | null, };
+
+export type SuiteLine = { 
+/**
+ * Where the row starts in its file, from 1.
+ */
+line: number, row: SuiteRow, problem: Text | null, };
+
+export type SuiteOutline = { name: string, cases: number, };
+
+export type SuitePreview = { questions: Array<Question>, pinned: BaselineOutline | null, estimate: CostEstimate, };
+
+export type SuiteRow = { prompt: string, expected: string, check: string, system: string, };
+
+export type SuiteTable = { name: string, lines: Array<SuiteLine>, 
+/**
+ * What was left out, such as an unknown column.
+ */
+notes: Array<Text>, };
+
 export type Summary = { outcome: ModelOutcome, alive: boolean | null, grade: Grade | null, score: number | null, 
 /**
  * Some of the grade's criteria were not measured.
@@ -315,6 +545,12 @@ headline: Text | null,
  * What qualifies its figures.
  */
 notices: Array<Text>, scores: GroupScores, criteria: Array<CriterionScore>, scored: number, failed: number, error_rate: number | null, freezes: number, averages: { [key in Metric]?: Average }, served_model: string | null, };
+
+export type Tariff = { price: Price, 
+/**
+ * Prices for requests with more than so many input tokens, in rising order.
+ */
+long_input: Array<[number, Price]>, source: PriceSource, };
 
 export type Text = { en: string, zh: string, };
 
@@ -339,27 +575,54 @@ curl: string | null, status: number | null, response_headers: Array<[string, str
 response_body: string, };
 
 export type Calls = {
+  adopt_openclaw_provider: { args: { provider: string; keep_in: KeyStore; agreed: boolean }; result: ProviderView };
+  audit_switch: { args: Record<string, never>; result: AuditSwitch };
+  catalogue_info: { args: Record<string, never>; result: CatalogueInfo | null };
+  check_suite: { args: { suite: Suite }; result: SuiteTable };
   default_settings: { args: Record<string, never>; result: RunSettings };
   discover: { args: Record<string, never>; result: Array<Found> };
+  estimate_test: { args: { models: Array<ModelRef>; settings: RunSettings }; result: CostEstimate };
+  evaluation: { args: { id: string }; result: Evaluation };
+  evaluation_charts: { args: { id: string; look: Look }; result: Array<Chart> };
+  fetch_catalogue: { args: Record<string, never>; result: CatalogueInfo };
   glossary: { args: Record<string, never>; result: Glossary };
+  install_skill: { args: Record<string, never>; result: InstalledSkill };
   keyring_problem: { args: Record<string, never>; result: Text | null };
   known_models: { args: { provider: string }; result: ModelList };
   language: { args: Record<string, never>; result: Language };
   list_models: { args: { provider: string }; result: ModelList };
+  model_prices: { args: { models: Array<ModelRef> }; result: Array<ModelPrice> };
+  openclaw_overview: { args: Record<string, never>; result: OpenClawOverview };
+  pin_baseline: { args: { id: string }; result: null };
   presets: { args: Record<string, never>; result: Array<Preset> };
+  preview_suite: { args: { choice: SuiteChoice }; result: SuitePreview };
   provider_draft: { args: { id: string }; result: ProviderDraft };
   providers: { args: Record<string, never>; result: Array<ProviderView> };
+  quality_runs: { args: Record<string, never>; result: Array<QualityRun> };
   read_pasted: { args: { pasted: string }; result: Pasted };
+  read_suite_file: { args: { name: string; base64: string }; result: SuiteTable };
   remove_provider: { args: { id: string }; result: null };
+  remove_suite: { args: { name: string }; result: null };
   requests_per_model: { args: { settings: RunSettings }; result: number };
   run: { args: { id: string }; result: Run };
+  run_pass_rates: { args: { id: string }; result: Array<PassRate | null> };
+  run_spend: { args: { id: string }; result: RunSpend };
   running_runs: { args: Record<string, never>; result: Array<RunningRun> };
   sample_detail: { args: { id: number }; result: SampleDetail };
   save_provider: { args: { draft: ProviderDraft; agreed: boolean }; result: ProviderView };
+  save_suite: { args: { suite: Suite; agreed: boolean }; result: string };
+  set_audit_switch: { args: { on: boolean; port: number | null }; result: AuditSwitch };
+  set_price: { args: { model: ModelRef; price: Price | null }; result: null };
   set_setting: { args: { name: string; value: JsonValue }; result: null };
   set_typed_models: { args: { provider: string; models: Array<string> }; result: ModelList };
   setting: { args: { name: string }; result: JsonValue };
+  start_openclaw_test: { args: { names: Array<string>; via_cli: boolean; settings: RunSettings }; result: string };
+  start_suite: { args: { choice: SuiteChoice }; result: string };
   start_test: { args: { models: Array<ModelRef>; settings: RunSettings }; result: string };
   stop_run: { args: { id: string }; result: boolean };
+  suite: { args: { name: string }; result: SuiteTable };
+  suite_prompts: { args: { name: string }; result: Array<Prompt> };
+  suites: { args: Record<string, never>; result: Array<SuiteOutline> };
   try_provider: { args: { draft: ProviderDraft; model: string | null; agreed: boolean }; result: Trial };
+  unpin_baseline: { args: { id: string }; result: null };
 };

@@ -1,13 +1,23 @@
 //! Every feature behind one entry point, for the window and the command line.
 
 use serde_json::Value;
+use std::path::PathBuf;
 use tokenpace_core::dispatch::Bindings;
 use tokenpace_core::{Core, Event};
 use tokenpace_measure::{Error, Result, text};
 
 /// Opens the user's data, with what every front end does after a run.
 pub fn open() -> Result<Core> {
+    open_with(None)
+}
+
+/// As [`open`], with a chosen folder for the audit files.
+pub fn open_with(audit_dir: Option<PathBuf>) -> Result<Core> {
+    audit_dir.as_deref().map(tokenpace_audit::check_folder).transpose()?;
     let core = Core::open()?;
+    core.after_each_run(move |core, run| {
+        tokenpace_audit::write_files(&audit_dir.clone().unwrap_or_else(|| tokenpace_audit::default_folder(core)), run)
+    });
     Ok(core)
 }
 
@@ -32,4 +42,8 @@ macro_rules! features {
 
 features! {
     tokenpace_core::calls,
+    tokenpace_cost::calls,
+    tokenpace_quality::calls,
+    tokenpace_audit::calls,
+    tokenpace_openclaw::calls,
 }

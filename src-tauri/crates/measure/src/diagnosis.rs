@@ -52,6 +52,8 @@ pub(crate) fn cause(code: Option<u16>, said: &str, model: &str) -> Option<Cause>
         Some(401 | 407) => Some(Cause::Key),
         Some(400..500) | None if says(&KEY) => Some(Cause::Key),
         Some(429) => Some(Cause::RateLimit),
+        // The model is there, and only lacks a feature.
+        Some(400 | 404 | 422) if says(&["support tool", "tool use", "tool calling", "function calling"]) => None,
         Some(403 | 404) if about_model && !about_route => Some(Cause::MissingModel),
         Some(410) if !model.is_empty() => Some(Cause::MissingModel),
         Some(403) => Some(Cause::Key),

@@ -10,11 +10,11 @@ use ts_rs::TS;
 pub enum Skill {
     Instructions,
     Json,
-    Tools,
     Reasoning,
     Extraction,
-    LongContext,
     Chinese,
+    Tools,
+    LongContext,
     /// A case from the user's own suite.
     Own,
 }

@@ -1,13 +1,41 @@
 //! Quality suites, their checkers and baselines.
+//!
+//! A [`Source`] gives [`Case`]s. A run stores each model's [`Mark`]s, and an [`Evaluation`] shows them with their
+//! cost and their [`Change`] since a [`Baseline`].
 
+mod baseline;
 mod builtin;
+pub mod calls;
 mod case;
+mod change;
 mod check;
+mod demo;
+mod evaluation;
+mod frontier;
+mod marks;
+mod record;
+mod report;
+mod routing;
 mod row;
+mod run;
+mod source;
+mod suites;
 mod table;
+mod tally;
+mod verdict;
 
+pub use baseline::Baseline;
 pub use builtin::builtin_cases;
 pub use case::{Case, Skill};
+pub use change::{Change, Flip, Shift};
 pub use check::{Answer, Check};
+pub use evaluation::{BaselineOutline, Evaluation, ModelEvaluation};
+pub use marks::{Mark, Outcome, Question};
+pub use report::{excerpt, findings};
+pub use routing::{AgentCheck, PassRate, check_for_agent, pass_rates};
 pub use row::Row;
+pub use run::{SuitePlan, start_suite};
+pub use source::Source;
+pub use suites::{BUILTIN, Suite, SuiteOutline, find_table, prompt_set, remove_suite, save_suite, suite, suites};
 pub use table::{Line, MAX_ROWS, Table};
+pub use tally::Tally;

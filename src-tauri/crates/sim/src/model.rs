@@ -170,6 +170,12 @@ impl Model {
         Self { reply: Arc::new(move |request| choose(request).into()), ..self }
     }
 
+    /// Says what `choose` gives, and otherwise what it would have said.
+    pub fn reply_first(self, choose: impl Fn(&Request) -> Option<Reply> + Send + Sync + 'static) -> Self {
+        let usual = self.reply.clone();
+        self.reply(move |request| choose(request).unwrap_or_else(|| usual(request)))
+    }
+
     /// Answers with raw bytes. The closure returns a [`Script`], or an `Option` whose `None` means the normal reply.
     pub fn script<S: Into<Option<Script>>>(self, choose: impl Fn(u64, &Request) -> S + Send + Sync + 'static) -> Self {
         Self { script: Arc::new(move |number, request| choose(number, request).into()), ..self }

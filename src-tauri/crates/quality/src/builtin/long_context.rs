@@ -35,7 +35,7 @@ fn case(diary: &[String], question: String, codes: &[String; 3]) -> Case {
     Case::new(Skill::LongContext, prompt, picks(&codes[0], codes), codes[0].as_str())
 }
 
-fn fact(dice: &mut Dice, entries: usize, depth: usize) -> Case {
+pub fn fact(dice: &mut Dice, entries: usize, depth: usize) -> Case {
     let (mut diary, owners) = (diary(dice, entries), dice.some(PEOPLE));
     let codes = hide_codes(dice, &mut diary, owners, depth);
     case(&diary, format!("What is the code of {}'s locker?", owners[0]), &codes)

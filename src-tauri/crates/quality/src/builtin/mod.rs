@@ -16,14 +16,15 @@ use tokenpace_measure::Text;
 
 type Template = fn(&mut Dice) -> Case;
 
+/// Those that a provider may refuse come last, in case a refusal ends the model's run.
 const TEMPLATES: [&[Template]; 7] = [
     instructions::TEMPLATES,
     json::TEMPLATES,
-    tools::TEMPLATES,
     reasoning::TEMPLATES,
     extraction::TEMPLATES,
-    long_context::TEMPLATES,
     chinese::TEMPLATES,
+    tools::TEMPLATES,
+    long_context::TEMPLATES,
 ];
 
 pub fn builtin_cases(seed: u32) -> Vec<Case> {
@@ -31,9 +32,11 @@ pub fn builtin_cases(seed: u32) -> Vec<Case> {
     TEMPLATES.into_iter().flatten().map(|template| template(&mut dice)).collect()
 }
 
-/// The plainest tool call, which any model that an agent relies on must get right.
-pub(crate) fn tool_case(seed: u32) -> Case {
-    tools::weather(&mut Dice::new(seed))
+/// The plainest tool call, then a prompt of about 14,000 tokens.
+pub(crate) fn agent_cases(tries_context: bool) -> Vec<Case> {
+    let mut dice = Dice::new(0);
+    let call = tools::weather_in(&mut dice, "Lisbon", "celsius");
+    [call].into_iter().chain(tries_context.then(|| long_context::fact(&mut dice, 900, 5))).collect()
 }
 
 fn must(pattern: impl Into<String>, demand: Text) -> Rule {

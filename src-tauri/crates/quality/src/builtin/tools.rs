@@ -60,8 +60,12 @@ fn calls_nothing(prompt: String, check: Check, solution: &str) -> Case {
     ])
 }
 
-pub fn weather(dice: &mut Dice) -> Case {
+fn weather(dice: &mut Dice) -> Case {
     let (city, unit) = (dice.one(CITIES), dice.one(&["celsius", "fahrenheit"]));
+    weather_in(dice, city, unit)
+}
+
+pub fn weather_in(dice: &mut Dice, city: &str, unit: &str) -> Case {
     let prompt = format!("What is the weather in {city} right now, in {unit}?");
     calls(dice, prompt, weather_tool(), json!({"city": city, "unit": unit}), vec![timer_tool()])
 }

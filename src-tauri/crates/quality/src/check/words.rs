@@ -91,10 +91,12 @@ pub(super) fn labelled_answer(text: &str) -> Option<&str> {
 pub(super) fn judge_pick(answer: &str, right: &str, wrong: &[String]) -> Judgement {
     let answer = plain(answer);
     let names = |text: &str, option: &str| stands_alone(&one_line(text), &fold(option));
-    let names_any = |line: &&str| names(line, right) || wrong.iter().any(|option| names(line, option));
-    // Working may name every option, so only the conclusion counts.
-    let conclusion = labelled_answer(&answer).or_else(|| answer.lines().rev().find(names_any));
-    let conclusion = conclusion.unwrap_or_default();
+    let options = || wrong.iter().map(String::as_str).chain([right]);
+    // Working and explanations may name every option, so only the conclusion counts where there is one.
+    let mut bare_lines = answer.lines().filter(|line| options().any(|option| equals(line, option)));
+    let only_bare_line = bare_lines.next().filter(|line| bare_lines.all(|other| equals(other, line)));
+    let last_line = answer.lines().next_back().filter(|line| options().any(|option| names(line, option)));
+    let conclusion = labelled_answer(&answer).or(only_bare_line).or(last_line).unwrap_or(&answer);
     match wrong.iter().find(|option| names(conclusion, option)) {
         Some(other) if names(conclusion, right) => {
             Err(text!("It gave {other} as well as {right}.", "同时给出了 {other} 和 {right}。"))

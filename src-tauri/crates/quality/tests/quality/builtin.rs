@@ -60,8 +60,11 @@ fn a_pick_counts_the_conclusion_and_refuses_a_hedge() {
     let (case, solution) = with("What day of the week");
     let day = solution.trim_start_matches("Answer: ");
     let other = if day == "Monday" { "Friday" } else { "Monday" };
-    let right =
-        [format!("{other} plus a few.\n**Answer:** {day}."), format!("Not {other}.\nSo {}!", day.to_uppercase())];
+    let right = [
+        format!("{day}\n\nIt cannot be {other}."),
+        format!("{other} plus a few.\n**Answer:** {day}."),
+        format!("Not {other}.\nSo {}!", day.to_uppercase()),
+    ];
     let wrong =
         [format!("Answer: {day} or {other}"), format!("{day}?\nAnswer: {other}"), format!("{day}?\nAnswer: none")];
     assert_marks(&case, &right.each_ref().map(String::as_str), &wrong.each_ref().map(String::as_str));

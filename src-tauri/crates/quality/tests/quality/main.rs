@@ -1,5 +1,8 @@
+mod baselines;
+mod bench;
 mod builtin;
 mod checks;
+mod runs;
 mod tables;
 
 use proptest::test_runner::{Config, RngSeed};

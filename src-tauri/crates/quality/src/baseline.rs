@@ -1,0 +1,130 @@
+//! The run that later runs of a suite are compared with.
+
+use crate::change::{Change, shared_questions};
+use crate::marks::{Mark, Question};
+use crate::record::Record;
+use crate::{BaselineOutline, Source, Tally};
+use tokenpace_core::{Core, ModelRef, Run};
+use tokenpace_measure::{Code, Error, Result, text};
+
+const PINS: &str = "baseline";
+
+pub struct Baseline {
+    run: Run,
+    record: Record,
+}
+
+/// Simulated runs have pins of their own.
+fn pin_name(source: &Source, simulated: bool) -> String {
+    format!("{}/{}", if simulated { "demo" } else { "real" }, source.key())
+}
+
+pub(crate) fn pinned_id(core: &Core, source: &Source, simulated: bool) -> Result<Option<String>> {
+    core.store().get(PINS, &pin_name(source, simulated))
+}
+
+pub(crate) fn pinned_ids(core: &Core) -> Result<Vec<String>> {
+    core.store().all(PINS)
+}
+
+impl Baseline {
+    pub fn load(core: &Core, id: &str) -> Result<Self> {
+        let run = core.run(id)?;
+        Ok(Self { record: Record::of(core, &run)?, run })
+    }
+
+    /// `None` where the run has been deleted since.
+    pub(crate) fn load_if_kept(core: &Core, id: Option<&str>) -> Result<Option<Self>> {
+        match id.map(|id| Self::load(core, id)).transpose() {
+            Err(error) if error.code == Code::NotFound => Ok(None),
+            loaded => loaded,
+        }
+    }
+
+    /// The suite's pinned run, unless the suite has since lost every case that the run asked.
+    pub fn pinned(core: &Core, source: &Source, simulated: bool) -> Result<Option<Self>> {
+        let pinned = Self::load_if_kept(core, pinned_id(core, source, simulated)?.as_deref())?;
+        let Some(pinned) = pinned else { return Ok(None) };
+        let asked = if matches!(source, Source::Builtin { .. }) { pinned.source() } else { source };
+        let questions: Vec<_> = asked.cases()?.iter().map(Question::from).collect();
+        Ok(pinned.check_comparable(&questions, simulated).is_ok().then_some(pinned))
+    }
+
+    pub fn id(&self) -> &str {
+        &self.run.id
+    }
+
+    pub fn source(&self) -> &Source {
+        &self.record.source
+    }
+
+    pub(crate) fn outline(&self) -> BaselineOutline {
+        BaselineOutline { id: self.run.id.clone(), started_at: self.run.started_at }
+    }
+
+    /// Makes this its suite's baseline, in place of any other.
+    pub fn pin(&self, core: &Core) -> Result<()> {
+        if !self.record.marks.iter().any(|marks| Tally::of(marks).is_complete()) {
+            return Err(Error::invalid(text!(
+                "Too few answers of this run were marked for it to be a baseline. Run the suite again.",
+                "这次运行中得到评判的回答太少，不能作为基线。请重新运行套件。"
+            )));
+        }
+        core.store().put(PINS, &pin_name(self.source(), self.run.simulated), &self.run.id)
+    }
+
+    pub fn unpin(&self, core: &Core) -> Result<()> {
+        if pinned_id(core, self.source(), self.run.simulated)?.as_deref() == Some(self.id()) {
+            core.store().remove(PINS, &pin_name(self.source(), self.run.simulated))?;
+        }
+        Ok(())
+    }
+
+    pub(crate) fn check_comparable(&self, questions: &[Question], simulated: bool) -> Result<()> {
+        let (id, suite) = (self.id(), self.source().name());
+        if simulated != self.run.simulated {
+            Err(Error::invalid(text!(
+                "Simulated and real models do not compare; choose another baseline than {id}.",
+                "模拟模型与真实模型不能比较；请改用 {id} 以外的基线。"
+            )))
+        } else if shared_questions(questions, &self.record.questions).is_empty() {
+            Err(Error::invalid(
+                text!(
+                    "The baseline {id} has no checked case in common with this suite. Run the suite that it ran:",
+                    "基线 {id} 与此套件没有相同的可检查用例。请运行它所用的套件："
+                )
+                .then(suite),
+            ))
+        } else {
+            Ok(())
+        }
+    }
+
+    /// Each model's change, in the order of the run's models.
+    pub(crate) fn changes(&self, run: &Run, record: &Record) -> Vec<Change> {
+        let shared = shared_questions(&record.questions, &self.record.questions);
+        let earlier: Vec<_> = self
+            .run
+            .models
+            .iter()
+            .zip(&self.record.marks)
+            .map(|(result, marks)| (&result.target, marks.as_slice(), Tally::of(marks)))
+            .collect();
+        let changes = run.models.iter().zip(&record.marks).filter_map(|(result, marks)| {
+            let (against, before) = counterpart(&result.target, &earlier)?;
+            Some(Change::of(against.full_name(), &shared, marks, before, run.models.len()))
+        });
+        changes.collect()
+    }
+}
+
+/// The same model, else another host's copy of it, else the baseline's best: the one that a swap would replace.
+fn counterpart<'a>(
+    model: &ModelRef,
+    earlier: &[(&'a ModelRef, &'a [Mark], Tally)],
+) -> Option<(&'a ModelRef, &'a [Mark])> {
+    let closest = earlier.iter().rev().max_by_key(|(other, _, tally)| {
+        (tally.is_complete(), *other == model, other.model == model.model, tally.right)
+    });
+    closest.map(|(other, marks, _)| (*other, *marks))
+}

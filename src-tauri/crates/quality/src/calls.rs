@@ -1,0 +1,117 @@
+//! The window's calls for suites and their runs.
+
+use crate::baseline::{Baseline, pinned_ids};
+use crate::{BaselineOutline, Evaluation, PassRate, Question, Source, Suite, SuiteOutline, SuitePlan, Table};
+use base64::{Engine, prelude::BASE64_STANDARD};
+use serde::{Deserialize, Serialize};
+use tokenpace_charts::{Chart, Draw, Look};
+use tokenpace_core::{Core, ModelRef, Prompt};
+use tokenpace_cost::Estimate;
+use tokenpace_measure::{Error, Result, Text};
+use ts_rs::TS;
+
+#[derive(Deserialize, TS)]
+pub struct SuiteChoice {
+    models: Vec<ModelRef>,
+    /// A saved suite's name; null is the built-in suite.
+    suite: Option<String>,
+    /// Whether to compare with the suite's pinned run, if it has one.
+    compare: bool,
+    max_tokens: Option<u32>,
+    timeout_s: Option<f64>,
+}
+
+#[derive(Serialize, TS)]
+pub struct SuitePreview {
+    questions: Vec<Question>,
+    pinned: Option<BaselineOutline>,
+    estimate: Estimate,
+}
+
+#[derive(Serialize, TS)]
+pub struct QualityRun {
+    id: String,
+    #[ts(type = "string")]
+    started_at: jiff::Timestamp,
+    simulated: bool,
+    is_pinned: bool,
+    suite: Option<Text>,
+    headline: Option<Text>,
+}
+
+/// The plan, and the suite's pinned run.
+fn plan(core: &Core, choice: SuiteChoice) -> Result<(SuitePlan, Option<Baseline>)> {
+    let SuiteChoice { models, suite, compare, max_tokens, timeout_s } = choice;
+    let saved = suite.map(|name| crate::suite(core, &name)).transpose()?;
+    let source = saved.map_or_else(Source::fresh, |Suite { name, rows }| Source::Own { name, rows });
+    let plan = SuitePlan { max_tokens, timeout_s, ..SuitePlan::new(models, source) };
+    let pinned = Baseline::pinned(core, &plan.source, plan.is_simulated())?;
+    Ok((pinned.iter().filter(|_| compare).fold(plan, SuitePlan::against), pinned))
+}
+
+fn preview(core: &Core, choice: SuiteChoice) -> Result<SuitePreview> {
+    let (plan, pinned) = plan(core, choice)?;
+    Ok(SuitePreview {
+        questions: plan.source.cases()?.iter().map(Question::from).collect(),
+        pinned: pinned.as_ref().map(Baseline::outline),
+        estimate: tokenpace_cost::estimate(core, &plan.models, &plan.workload()?)?,
+    })
+}
+
+/// The newest runs, and the pinned ones however old.
+fn runs(core: &Core) -> Result<Vec<QualityRun>> {
+    use tokenpace_core::store::{json_column, to_json};
+    let pinned = pinned_ids(core)?;
+    core.store().read(|connection| {
+        let mut query = connection.prepare_cached(
+            "SELECT id, started_at, simulated, id IN (SELECT value FROM json_each(?)) AS pinned, key, headline
+             FROM runs WHERE kind = 'quality' AND deleted_at IS NULL ORDER BY pinned DESC, started_at DESC LIMIT 20",
+        )?;
+        let mut suite = connection.prepare_cached("SELECT detail ->> '$.standing.suite' FROM runs WHERE key = ?")?;
+        let runs = query.query_map([to_json(&pinned)?], |row| {
+            Ok(QualityRun {
+                id: row.get(0)?,
+                started_at: jiff::Timestamp::from_millisecond(row.get(1)?).unwrap_or_default(),
+                simulated: row.get(2)?,
+                is_pinned: row.get(3)?,
+                suite: suite.query_row([row.get::<_, i64>(4)?], |row| json_column(row, 0)).unwrap_or_default(),
+                headline: json_column(row, 5)?,
+            })
+        })?;
+        runs.collect()
+    })
+}
+
+fn read_file(name: &str, base64: &str) -> Result<Table> {
+    let bytes = BASE64_STANDARD.decode(base64).map_err(|cause| Error::invalid(Text::verbatim(cause.to_string())))?;
+    Table::read(name, &bytes)
+}
+
+fn charts(core: &Core, id: &str, look: &Look) -> Result<Vec<Chart>> {
+    Ok(Evaluation::of(core, &core.run(id)?)?.charts().iter().map(|chart| chart.draw(look)).collect())
+}
+
+fn pass_rates(core: &Core, id: &str) -> Result<Vec<Option<PassRate>>> {
+    let run = core.run(id)?;
+    let mut rates = crate::pass_rates(core, run.simulated)?;
+    Ok(run.models.iter().map(|result| rates.remove(&result.target)).collect())
+}
+
+tokenpace_core::calls! { |core|
+    suites() -> Vec<SuiteOutline> = crate::suites(core);
+    suite(name: String) -> Table = crate::suite(core, &name).map(Suite::into_table);
+    read_suite_file(name: String, base64: String) -> Table = read_file(&name, &base64);
+    check_suite(suite: Suite) -> Table = Ok(suite.into_table());
+    save_suite(suite: Suite, agreed: bool) -> String = crate::save_suite(core, suite.into_table(), agreed);
+    remove_suite(name: String) -> () = crate::remove_suite(core, &name);
+    suite_prompts(name: String) -> Vec<Prompt> = crate::suite(core, &name)?.into_table().into_prompts();
+
+    preview_suite(choice: SuiteChoice) -> SuitePreview = preview(core, choice);
+    start_suite(choice: SuiteChoice) -> String = crate::start_suite(core, plan(core, choice)?.0).map(|run| run.id);
+    quality_runs() -> Vec<QualityRun> = runs(core);
+    evaluation(id: String) -> Evaluation = Evaluation::of(core, &core.run(&id)?);
+    evaluation_charts(id: String, look: Look) -> Vec<Chart> = charts(core, &id, &look);
+    pin_baseline(id: String) -> () = Baseline::load(core, &id)?.pin(core);
+    unpin_baseline(id: String) -> () = Baseline::load(core, &id)?.unpin(core);
+    run_pass_rates(id: String) -> Vec<Option<PassRate>> = pass_rates(core, &id);
+}

@@ -1,0 +1,78 @@
+//! Weighs quality against speed and cost.
+
+use crate::{Evaluation, ModelEvaluation};
+use std::cmp::Ordering;
+use tokenpace_charts::{Axis, Label, Scatter, ScatterPoint, Unit};
+use tokenpace_measure::{Text, text};
+
+/// Times and costs that differ by less are level, as in a comparison.
+const LEVEL: f64 = 1.05;
+
+/// `Less` where the first is clearly smaller. A known figure and an unknown one do not compare.
+fn compare(first: Option<f64>, second: Option<f64>) -> Option<Ordering> {
+    match (first, second) {
+        (Some(first), Some(second)) if first * LEVEL < second => Some(Ordering::Less),
+        (Some(first), Some(second)) if second * LEVEL < first => Some(Ordering::Greater),
+        _ => (first.is_some() == second.is_some()).then_some(Ordering::Equal),
+    }
+}
+
+fn beats(model: &ModelEvaluation, other: &ModelEvaluation) -> bool {
+    let orders = [
+        other.tally.share_solved().partial_cmp(&model.tally.share_solved()),
+        compare(model.latency_ms, other.latency_ms),
+        compare(model.cost_per_right_answer, other.cost_per_right_answer),
+    ];
+    orders.iter().all(|order| order.is_some_and(Ordering::is_le)) && orders.contains(&Some(Ordering::Less))
+}
+
+pub(crate) fn mark_unbeaten(models: &mut [ModelEvaluation]) {
+    let competes = |model: &ModelEvaluation| model.tally.is_complete() && model.tally.right > 0;
+    for index in 0..models.len() {
+        let is_beaten = models.iter().any(|other| competes(other) && beats(other, &models[index]));
+        models[index].unbeaten = competes(&models[index]) && !is_beaten;
+    }
+}
+
+/// By share solved, then cost, then time.
+pub(crate) fn ranking(models: &[ModelEvaluation]) -> Vec<usize> {
+    let key = |index: usize| {
+        let ModelEvaluation { tally, cost_per_right_answer, latency_ms, .. } = &models[index];
+        [tally.share_solved().map(|share| -share), *cost_per_right_answer, *latency_ms]
+            .map(|figure| figure.unwrap_or(f64::INFINITY))
+    };
+    let mut ranking: Vec<usize> = (0..models.len()).collect();
+    ranking.sort_by(|a, b| key(*a).partial_cmp(&key(*b)).unwrap_or(Ordering::Equal));
+    ranking
+}
+
+impl Evaluation {
+    /// Quality against time, and against cost. A chart with fewer than two models is left out.
+    pub fn charts(&self) -> Vec<Scatter> {
+        let time = Axis::log(text!("Median time to an answer", "回答耗时中位数"), Unit::Millis);
+        let cost = Axis::new(text!("Cost per right answer", "每个正确回答的费用"), Unit::Dollars);
+        let charts = [
+            self.scatter(text!("Cases solved, against speed", "解决的用例与速度"), time, |model| {
+                model.latency_ms
+            }),
+            self.scatter(text!("Cases solved, against cost", "解决的用例与费用"), cost, |model| {
+                model.cost_per_right_answer
+            }),
+        ];
+        charts.into_iter().filter(|chart| chart.points.len() > 1).collect()
+    }
+
+    fn scatter(&self, title: Text, x: Axis, figure: fn(&ModelEvaluation) -> Option<f64>) -> Scatter {
+        let points = self.models.iter().enumerate().filter_map(|(index, model)| {
+            Some(ScatterPoint {
+                label: Label::new(Text::verbatim(&model.name), model.target.full_name()),
+                x: figure(model)?,
+                y: model.tally.share_solved()?,
+                frontier: model.unbeaten,
+                note: None,
+                target: Some(index.to_string()),
+            })
+        });
+        Scatter { x, y: Axis::new(title, Unit::Share), points: points.collect() }
+    }
+}

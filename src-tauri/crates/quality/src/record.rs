@@ -1,0 +1,83 @@
+//! What a quality run keeps as its detail.
+
+use crate::marks::{Mark, Question};
+use crate::{Answer, Case, Source, Tally};
+use serde::{Deserialize, Serialize};
+use tokenpace_core::{Core, ModelRef, ModelResult, Run, RunKind};
+use tokenpace_measure::{Error, Flag, Result, Text, text};
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(crate) struct Record {
+    pub source: Source,
+    /// The id of the run to compare with.
+    pub baseline: Option<String>,
+    /// Kept beside the source, so that a run stays readable when the templates change.
+    pub questions: Vec<Question>,
+    /// By the run's models, then by question. Empty until the run ends.
+    pub marks: Vec<Vec<Mark>>,
+    pub standing: Option<Standing>,
+    /// The run's headline.
+    pub sentence: Text,
+}
+
+/// What routing reads, without the bulk.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(crate) struct Standing {
+    pub suite: Text,
+    pub shares: Vec<(ModelRef, f64)>,
+}
+
+impl Record {
+    pub fn new(source: Source, cases: &[Case], baseline: Option<String>) -> Self {
+        let questions = cases.iter().map(Question::from).collect();
+        Self { sentence: source.name(), source, baseline, questions, marks: Vec::new(), standing: None }
+    }
+
+    /// A run that is still going, or whose process died, is marked from the replies stored so far.
+    pub fn of(core: &Core, run: &Run) -> Result<Self> {
+        let stored = run
+            .detail
+            .as_ref()
+            .filter(|_| run.kind == RunKind::Quality)
+            .and_then(|detail| Self::deserialize(detail).ok());
+        let mut record = stored.filter(|record| record.fits(run)).ok_or_else(|| {
+            Error::invalid(text!(
+                "The run {} holds no results of a quality suite.",
+                "运行 {} 中没有质量套件的结果。",
+                run.id
+            ))
+        })?;
+        if record.marks.is_empty() {
+            let cases = record.source.cases()?;
+            record.questions = cases.iter().map(Question::from).collect();
+            record.marks = run.models.iter().map(|result| marks(core, &cases, result)).collect::<Result<_>>()?;
+            record.standing = record.standing(run);
+        }
+        Ok(record)
+    }
+
+    /// An imported run is anybody's JSON.
+    fn fits(&self, run: &Run) -> bool {
+        [0, run.models.len()].contains(&self.marks.len())
+            && self.marks.iter().all(|marks| marks.len() == self.questions.len())
+    }
+
+    fn standing(&self, run: &Run) -> Option<Standing> {
+        let shares = run.models.iter().zip(&self.marks);
+        let shares =
+            shares.filter_map(|(result, marks)| Some((result.target.clone(), Tally::of(marks).share_solved()?)));
+        let is_suite = !matches!(self.source, Source::AgentCheck { .. });
+        is_suite.then(|| Standing { suite: self.source.name(), shares: shares.collect() })
+    }
+}
+
+/// A sample's round is its case's number.
+fn marks(core: &Core, cases: &[Case], result: &ModelResult) -> Result<Vec<Mark>> {
+    let mut marks = vec![Mark::default(); cases.len()];
+    for sample in result.samples.iter().filter(|sample| !sample.has(Flag::Retried)) {
+        let Some(index) = (sample.round as usize).checked_sub(1).filter(|index| *index < cases.len()) else { continue };
+        let reply = core.sample_detail(sample.id)?.reply;
+        marks[index] = Mark::of(&cases[index], sample, &Answer { text: reply.answer, tool_calls: reply.tool_calls });
+    }
+    Ok(marks)
+}

@@ -1,0 +1,192 @@
+//! A quality run in reports and in the terminal.
+
+use crate::marks::{Mark, Outcome, Question};
+use crate::{Evaluation, ModelEvaluation, Tally};
+use serde_json::{Value, json};
+use tokenpace_charts::Unit;
+use tokenpace_core::{Core, Run};
+use tokenpace_measure::{Result, Text, text};
+use tokenpace_report::{Block, Findings, Table, figure};
+
+const EXCERPT_CHARS: usize = 90;
+
+pub fn findings(core: &Core, run: &Run) -> Result<Findings> {
+    let evaluation = Evaluation::of(core, run)?;
+    let mut blocks = evaluation.summary();
+    blocks.extend(evaluation.charts().into_iter().map(Block::chart));
+    blocks.extend(evaluation.cases(usize::MAX));
+    Ok(Findings { blocks, csv: Some(evaluation.spreadsheet()), json: Some(evaluation.json(run)) })
+}
+
+impl Tally {
+    /// "5/6", or why there is no such figure.
+    fn cell(&self) -> Text {
+        match self.judged() {
+            0 if self.not_supported > 0 => Outcome::NotSupported.name(),
+            0 => figure(Unit::Count, None),
+            judged => Text::verbatim(format!("{}/{judged}", self.right)),
+        }
+    }
+}
+
+/// A long prompt keeps its end, where the question usually is.
+pub fn excerpt(text: &str) -> Text {
+    let characters: Vec<char> = text.split_whitespace().collect::<Vec<_>>().join(" ").chars().collect();
+    Text::verbatim(match characters.len().checked_sub(EXCERPT_CHARS) {
+        None | Some(0) => String::from_iter(characters),
+        Some(excess) => characters[..EXCERPT_CHARS / 2]
+            .iter()
+            .chain(&['…'])
+            .chain(&characters[EXCERPT_CHARS / 2 + excess..])
+            .collect(),
+    })
+}
+
+impl Evaluation {
+    pub fn summary(&self) -> Vec<Block> {
+        let seed = self.seed.map(|seed| text!("(seed {seed})", "（种子 {seed}）"));
+        let mut blocks = vec![
+            Block::Verdict(self.sentence.clone()),
+            Block::Fact(text!("Suite", "套件"), seed.into_iter().fold(self.suite.clone(), Text::then)),
+            Block::Fact(text!("Cost", "费用"), self.spend.clone()),
+        ];
+        blocks.extend(
+            self.baseline.as_ref().map(|baseline| Block::Fact(text!("Baseline", "基线"), Text::verbatim(&baseline.id))),
+        );
+        blocks.push(Block::Table(self.leaderboard()));
+        if self.skills.len() > 1 {
+            let titles = [text!("Model", "模型")].into_iter().chain(self.skills.iter().map(|(_, name)| name.clone()));
+            let row = |model: &ModelEvaluation| {
+                [Text::verbatim(&model.name)].into_iter().chain(model.skills.iter().map(Tally::cell)).collect()
+            };
+            blocks.push(Block::Table(Table::new(titles, self.ranked().map(row))));
+        }
+        blocks
+    }
+
+    fn leaderboard(&self) -> Table {
+        let titles = [
+            text!("Model", "模型"),
+            text!("Right", "答对"),
+            text!("Pass rate", "通过率"),
+            text!("95% interval", "95% 区间"),
+            text!("Median time", "耗时中位数"),
+            text!("Spend", "花费"),
+            text!("Per right answer", "每个正确回答"),
+            text!("Unbeaten", "未被全面超越"),
+        ];
+        let rows = self.ranked().map(|model| {
+            let interval =
+                model.tally.interval.map(|it| Text::verbatim(format!("{:.0}–{:.0}%", it.low * 100.0, it.high * 100.0)));
+            vec![
+                Text::verbatim(&model.name),
+                model.tally.cell(),
+                figure(Unit::Share, model.tally.pass_rate),
+                interval.unwrap_or_else(|| figure(Unit::Share, None)),
+                figure(Unit::Millis, model.latency_ms),
+                model.spend.figure(),
+                figure(Unit::Dollars, model.cost_per_right_answer),
+                if model.unbeaten { text!("yes", "是") } else { text!("no", "否") },
+            ]
+        });
+        let shown = if self.models.len() > 1 { titles.len() } else { titles.len() - 1 };
+        Table::new(titles.into_iter().take(shown), rows.map(|row| row.into_iter().take(shown).collect()))
+    }
+
+    /// For each model, its change since the baseline and up to `most` of the cases that changed or did not pass.
+    pub fn cases(&self, most: usize) -> Vec<Block> {
+        let mut blocks = Vec::new();
+        for model in self.ranked() {
+            let flips = model.change.iter().flat_map(|change| change.broke.iter().chain(&change.mended));
+            let mut shown: Vec<_> = flips.map(|flip| (flip.case, Some(&flip.before))).collect();
+            let flipped: std::collections::HashSet<usize> = shown.iter().map(|(case, _)| *case).collect();
+            let is_notable = |case: &usize| {
+                !matches!(model.marks[*case].outcome, Outcome::Right | Outcome::NotRun) && !flipped.contains(case)
+            };
+            shown.extend((0..model.marks.len()).filter(is_notable).map(|case| (case, None)));
+            let change = model
+                .change
+                .as_ref()
+                .map(|change| text!("Against {}.", "对比 {}。", change.against).then(change.sentence.clone()));
+            let notes: Vec<_> = model.shortfall.clone().into_iter().chain(change).map(Block::Sentence).collect();
+            if notes.is_empty() && shown.is_empty() {
+                continue;
+            }
+            blocks.push(Block::Subheading(Text::verbatim(&model.name)));
+            blocks.extend(notes);
+            let mut items: Vec<_> = shown
+                .iter()
+                .take(most)
+                .map(|&(case, before)| item(case, &self.questions[case], &model.marks[case], before))
+                .collect();
+            if let more @ 1.. = shown.len() - items.len() {
+                items.push(text!(
+                    "And {more} more: `tokenpace show {}`",
+                    "另有 {more} 个：`tokenpace show {}`",
+                    self.id
+                ));
+            }
+            blocks.extend((!items.is_empty()).then_some(Block::List(items)));
+        }
+        blocks
+    }
+
+    fn spreadsheet(&self) -> Table {
+        let titles = ["provider", "model", "case", "skill", "prompt", "expected", "outcome", "answer", "reason"]
+            .map(Text::verbatim);
+        let rows = self.models.iter().flat_map(|model| {
+            (1..).zip(&self.questions).zip(&model.marks).map(|((number, question), mark): ((u32, _), _)| {
+                vec![
+                    Text::verbatim(&model.target.provider),
+                    Text::verbatim(model.target.name()),
+                    Text::verbatim(number.to_string()),
+                    question.skill.name(),
+                    Text::verbatim(&question.prompt),
+                    question.expected.clone().unwrap_or_default(),
+                    mark.outcome.name(),
+                    Text::verbatim(&mark.answer),
+                    mark.reason.clone().unwrap_or_default(),
+                ]
+            })
+        });
+        Table::new(titles, rows)
+    }
+
+    pub fn json(&self, run: &Run) -> Value {
+        let models = self.models.iter().zip(&run.models).map(|(model, result)| {
+            let cases = self.questions.iter().zip(&model.marks).map(|(question, mark)| {
+                json!({
+                    "prompt": question.prompt, "passed": mark.outcome.passed(), "outcome": mark.outcome, "skill": question.skill,
+                    "system": question.system, "expected": question.expected, "answer": mark.answer, "reason": mark.reason,
+                })
+            });
+            let skills = self.skills.iter().zip(&model.skills).map(|((skill, _), tally)| json!({"skill": skill, "tally": tally}));
+            json!({
+                "provider": model.target.provider, "model": model.target.model, "effort": model.target.effort,
+                "pass_rate": model.tally.pass_rate, "tally": model.tally, "skills": skills.collect::<Value>(),
+                "median_latency_ms": model.latency_ms, "cost": model.spend.total(),
+                "cost_per_right_answer": model.cost_per_right_answer, "unbeaten": model.unbeaten, "change": model.change,
+                "cases": cases.collect::<Value>(), "samples": result.samples,
+            })
+        });
+        json!({
+            "schema": run.schema, "id": run.id, "kind": run.kind, "state": run.state, "started_at": run.started_at,
+            "simulated": run.simulated, "error": run.error, "suite": self.suite, "seed": self.seed,
+            "baseline": self.baseline.as_ref().map(|baseline| &baseline.id), "sentence": self.sentence,
+            "models": models.collect::<Value>(),
+        })
+    }
+}
+
+fn item(case: usize, question: &Question, mark: &Mark, before: Option<&Mark>) -> Text {
+    let state = match (before, mark.outcome) {
+        (Some(_), Outcome::Right) => text!("mended", "变对"),
+        (Some(_), _) => text!("broke", "变错"),
+        (None, outcome) => outcome.name(),
+    };
+    let (number, prompt) = (case + 1, excerpt(&question.prompt));
+    let opening = Text::by_language(|language| format!("#{number} {}: “{prompt}”", state.get(language)));
+    let answer = (!mark.answer.is_empty()).then(|| Text::verbatim(format!("→ “{}”", excerpt(&mark.answer))));
+    let before = before.map(|before| text!("Before: “{}”", "之前：“{}”", excerpt(&before.answer)));
+    [answer, mark.reason.clone(), before].into_iter().flatten().fold(opening, Text::then)
+}

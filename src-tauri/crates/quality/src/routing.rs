@@ -1,0 +1,103 @@
+//! What routing asks of a model before relying on it.
+
+use crate::marks::{Mark, Outcome};
+use crate::record::{Record, Standing};
+use crate::{Source, SuitePlan, start_suite};
+use jiff::Timestamp;
+use serde::Serialize;
+use std::collections::HashMap;
+use tokenpace_core::store::json_column;
+use tokenpace_core::{Core, ModelRef};
+use tokenpace_cost::Prices;
+use tokenpace_measure::{Result, Text, text};
+use ts_rs::TS;
+
+/// OpenClaw's instructions and workspace files alone may take about 15,000 tokens.
+const AGENT_CONTEXT_TOKENS: u32 = 16_000;
+
+#[derive(Clone, Debug, Serialize, TS)]
+pub struct PassRate {
+    /// From 0 to 1. A case that needs a feature which the model lacks counts against it.
+    pub share: f64,
+    pub suite: Text,
+    pub run: String,
+    #[ts(type = "string")]
+    pub at: Timestamp,
+}
+
+/// Each model's result in the newest suite that it completed on this computer.
+pub fn pass_rates(core: &Core, simulated: bool) -> Result<HashMap<ModelRef, PassRate>> {
+    core.store().read(|connection| {
+        let mut query = connection.prepare_cached(
+            "SELECT id, started_at, detail ->> '$.standing' FROM runs
+             WHERE kind = 'quality' AND simulated = ? AND deleted_at IS NULL AND location IS NULL ORDER BY started_at",
+        )?;
+        let (mut rows, mut rates) = (query.query([simulated])?, HashMap::new());
+        while let Some(row) = rows.next()? {
+            let Some(Standing { suite, shares }) = json_column(row, 2)? else { continue };
+            let (run, at): (String, _) = (row.get(0)?, Timestamp::from_millisecond(row.get(1)?).unwrap_or_default());
+            rates.extend(
+                shares
+                    .into_iter()
+                    .map(|(model, share)| (model, PassRate { share, suite: suite.clone(), run: run.clone(), at })),
+            );
+        }
+        Ok(rates)
+    })
+}
+
+#[derive(Clone, Debug, Serialize, TS)]
+pub struct AgentCheck {
+    pub fit: bool,
+    /// As the provider or the catalogue states it.
+    pub context_tokens: Option<u32>,
+    pub sentence: Text,
+    /// The stored run that holds the requests.
+    pub run: String,
+}
+
+/// Asks for one tool call, and tries a long prompt where no context size is stated. It blocks.
+pub fn check_for_agent(core: &Core, model: &ModelRef) -> Result<AgentCheck> {
+    let context_tokens = Prices::new(core).context_tokens(model)?;
+    let source = Source::AgentCheck { tries_context: context_tokens.is_none() };
+    let run = start_suite(core, SuitePlan::new(vec![model.clone()], source))?.wait()?;
+    let marks = Record::of(core, &run)?.marks.concat();
+    let explained = |finding: Text, mark: &Mark| finding.then(mark.reason.clone().unwrap_or_default());
+    let tool_fault = marks.first().and_then(|mark| match mark.outcome {
+        Outcome::Right => None,
+        Outcome::Wrong | Outcome::NotSupported => {
+            Some(explained(text!("It failed a simple tool call.", "它未能完成一次简单的工具调用。"), mark))
+        }
+        _ => Some(explained(text!("Its tool calls could not be checked.", "无法检查它的工具调用。"), mark)),
+    });
+    let context_fault = match context_tokens {
+        Some(tokens) => (tokens < AGENT_CONTEXT_TOKENS).then(|| {
+            text!(
+                "Its context holds {tokens} tokens, and an agent needs {AGENT_CONTEXT_TOKENS}.",
+                "它的上下文为 {tokens} 个 token，而智能体需要 {AGENT_CONTEXT_TOKENS} 个。"
+            )
+        }),
+        // A wrong answer to the whole prompt still shows that it fits.
+        None => marks.get(1).filter(|mark| mark.outcome.passed().is_none()).map(|mark| {
+            explained(
+                text!("It did not take a prompt as long as an agent's.", "它未能处理与智能体相当的长提示词。"),
+                mark,
+            )
+        }),
+    };
+    let name = model.name();
+    let faults: Vec<_> = tool_fault.into_iter().chain(context_fault).collect();
+    let opening = match faults.is_empty() {
+        true => text!(
+            "{name} called a tool correctly and has room for an agent's context.",
+            "{name} 正确调用了工具，上下文也足够智能体使用。"
+        ),
+        false => text!("{name} did not pass the check for an agent.", "{name} 未通过智能体检查。"),
+    };
+    Ok(AgentCheck {
+        fit: faults.is_empty(),
+        context_tokens,
+        sentence: faults.into_iter().fold(opening, Text::then),
+        run: run.id,
+    })
+}

@@ -1,0 +1,47 @@
+//! Where a run's cases come from.
+
+use crate::builtin::{agent_cases, builtin_cases};
+use crate::{Case, Row};
+use serde::{Deserialize, Serialize};
+use tokenpace_measure::{Error, Result, Text, text};
+
+/// Enough to make the same cases again.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(tag = "kind", rename_all = "snake_case")]
+pub enum Source {
+    Builtin { seed: u32 },
+    Own { name: String, rows: Vec<Row> },
+    AgentCheck { tries_context: bool },
+}
+
+impl Source {
+    /// The built-in suite with cases that no model has seen.
+    pub fn fresh() -> Self {
+        Self::Builtin { seed: fastrand::u32(..) }
+    }
+
+    pub fn name(&self) -> Text {
+        match self {
+            Self::Builtin { .. } => text!("Built-in suite", "内置套件"),
+            Self::Own { name, .. } => Text::verbatim(name),
+            Self::AgentCheck { .. } => text!("Agent check", "智能体检查"),
+        }
+    }
+
+    /// The same for every run of one suite, whatever its seed or its edits.
+    pub(crate) fn key(&self) -> String {
+        match self {
+            Self::Builtin { .. } => "builtin".into(),
+            Self::Own { name, .. } => format!("own/{name}"),
+            Self::AgentCheck { .. } => "agent".into(),
+        }
+    }
+
+    pub fn cases(&self) -> Result<Vec<Case>> {
+        match self {
+            Self::Builtin { seed } => Ok(builtin_cases(*seed)),
+            Self::Own { rows, .. } => rows.iter().map(|row| row.to_case().map_err(Error::invalid)).collect(),
+            Self::AgentCheck { tries_context } => Ok(agent_cases(*tries_context)),
+        }
+    }
+}

@@ -1,0 +1,105 @@
+//! The user's saved suites, which also serve as prompt sets.
+
+use crate::table::check_size;
+use crate::{Line, Row, Source, Table};
+use serde::{Deserialize, Serialize};
+use std::path::Path;
+use tokenpace_core::{Core, Prompt};
+use tokenpace_measure::{Code, Error, Result, text};
+use ts_rs::TS;
+
+const KIND: &str = "suite";
+pub const BUILTIN: &str = "builtin";
+const LONGEST_NAME: usize = 100;
+
+#[derive(Clone, Debug, Serialize, Deserialize, TS)]
+pub struct Suite {
+    pub name: String,
+    pub rows: Vec<Row>,
+}
+
+#[derive(Clone, Debug, Serialize, TS)]
+pub struct SuiteOutline {
+    pub name: String,
+    pub cases: usize,
+}
+
+pub fn suites(core: &Core) -> Result<Vec<SuiteOutline>> {
+    let saved = core.store().all::<Suite>(KIND)?;
+    Ok(saved.into_iter().map(|suite| SuiteOutline { name: suite.name, cases: suite.rows.len() }).collect())
+}
+
+pub fn suite(core: &Core, name: &str) -> Result<Suite> {
+    core.store()
+        .get(KIND, name)?
+        .ok_or_else(|| Error::not_found(text!("There is no saved suite “{name}”.", "没有已保存的套件“{name}”。")))
+}
+
+impl Suite {
+    /// Its rows that are not blank, numbered as they were typed.
+    pub fn into_table(self) -> Table {
+        let filled = (1..).zip(self.rows).filter(|(_, row)| !row.is_blank());
+        Table {
+            name: self.name,
+            lines: filled.map(|(line, row)| Line::new(line, row, None)).collect(),
+            notes: Vec::new(),
+        }
+    }
+}
+
+/// Fails with `NeedsConsent`, unless `replace`, where the name is taken. Gives the name as saved.
+pub fn save_suite(core: &Core, table: Table, replace: bool) -> Result<String> {
+    let name = table.name.trim().to_owned();
+    if !(1..=LONGEST_NAME).contains(&name.chars().count()) || name.contains(char::is_control) || name == BUILTIN {
+        return Err(Error::invalid(text!(
+            "Give the suite a name of 1 to {LONGEST_NAME} characters, other than “{BUILTIN}”.",
+            "请为套件取一个 1 到 {LONGEST_NAME} 个字符的名称，且不能是“{BUILTIN}”。"
+        )));
+    }
+    check_size(table.lines.len())
+        .map_err(|cause| Error::invalid(text!("The suite cannot be saved.", "无法保存套件。").then(cause)))?;
+    let rows = table.into_rows()?;
+    if !replace && suite(core, &name).is_ok() {
+        let message = text!("This replaces the saved suite “{name}”.", "这将替换已保存的套件“{name}”。");
+        return Err(Error::new(Code::NeedsConsent, message));
+    }
+    core.store().put(KIND, &name, &Suite { name: name.clone(), rows })?;
+    Ok(name)
+}
+
+/// Its runs stay, with their own copy of its cases.
+pub fn remove_suite(core: &Core, name: &str) -> Result<()> {
+    core.store().remove(KIND, &suite(core, name)?.name).map(drop)
+}
+
+/// The file at this path, or else the saved suite of this name.
+pub fn find_table(core: &Core, path_or_name: &str) -> Result<Table> {
+    let path = Path::new(path_or_name);
+    if path.exists() && !path.is_dir() {
+        return Table::open(path);
+    }
+    let saved = core.store().get::<Suite>(KIND, path_or_name)?;
+    saved.map(Suite::into_table).ok_or_else(|| {
+        Error::invalid(text!(
+            "“{path_or_name}” is neither a file nor a saved suite; `tokenpace suites` lists those.",
+            "“{path_or_name}”既不是文件，也不是已保存的套件；可用 `tokenpace suites` 查看。"
+        ))
+    })
+}
+
+impl Table {
+    pub fn into_source(self) -> Result<Source> {
+        Ok(Source::Own { name: self.name.clone(), rows: self.into_rows()? })
+    }
+
+    /// The prompts alone, for a speed or load test.
+    pub fn into_prompts(self) -> Result<Vec<Prompt>> {
+        let prompt =
+            |row: Row| Prompt { system: Some(row.system).filter(|system| !system.is_empty()), prompt: row.prompt };
+        Ok(self.into_rows()?.into_iter().map(prompt).collect())
+    }
+}
+
+pub fn prompt_set(core: &Core, path_or_name: &str) -> Result<Vec<Prompt>> {
+    find_table(core, path_or_name)?.into_prompts()
+}

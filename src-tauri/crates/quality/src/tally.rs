@@ -1,0 +1,53 @@
+//! Counts of marks, and the pass rate.
+
+use crate::marks::{Mark, Outcome};
+use serde::Serialize;
+use tokenpace_stats::{Interval, proportion_interval};
+use ts_rs::TS;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, TS)]
+#[ts(rename = "QualityTally")]
+pub struct Tally {
+    pub right: usize,
+    pub wrong: usize,
+    pub not_supported: usize,
+    pub request_failed: usize,
+    pub unchecked: usize,
+    pub not_run: usize,
+    /// Right answers among those that could be judged, from 0 to 1.
+    pub pass_rate: Option<f64>,
+    /// The pass rate's 95 % interval.
+    pub interval: Option<Interval>,
+}
+
+impl Tally {
+    pub(crate) fn of<'a>(marks: impl IntoIterator<Item = &'a Mark>) -> Self {
+        let mut tally = Self::default();
+        for mark in marks {
+            *match mark.outcome {
+                Outcome::Right => &mut tally.right,
+                Outcome::Wrong => &mut tally.wrong,
+                Outcome::NotSupported => &mut tally.not_supported,
+                Outcome::RequestFailed => &mut tally.request_failed,
+                Outcome::Unchecked => &mut tally.unchecked,
+                Outcome::NotRun => &mut tally.not_run,
+            } += 1;
+        }
+        let interval = proportion_interval(tally.right, tally.judged());
+        Self { pass_rate: interval.map(|_| tally.right as f64 / tally.judged() as f64), interval, ..tally }
+    }
+
+    pub fn judged(&self) -> usize {
+        self.right + self.wrong
+    }
+
+    /// Whether the pass rate speaks for the suite: at most a fifth of the cases went unanswered.
+    pub fn is_complete(&self) -> bool {
+        self.judged() > 0 && 4 * (self.request_failed + self.not_run) <= self.judged() + self.not_supported
+    }
+
+    /// What models are ranked by. A missing feature is no wrong answer, but it is no reason to rank higher either.
+    pub fn share_solved(&self) -> Option<f64> {
+        self.is_complete().then(|| self.right as f64 / (self.judged() + self.not_supported) as f64)
+    }
+}

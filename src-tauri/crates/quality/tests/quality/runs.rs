@@ -1,0 +1,169 @@
+use crate::bench::{Bench, SEED, model, wrong_on};
+use serde_json::json;
+use tokenpace_core::{ModelRef, ProviderFlags};
+use tokenpace_cost::{Price, set_price};
+use tokenpace_measure::Protocol;
+use tokenpace_quality::*;
+use tokenpace_sim::{Failure, Model, Reply, Script, default_reply};
+use tokenpace_testkit::{LlamaServer, wait_until};
+
+/// Right, wrong, not supported, request failed, not run.
+fn counts(tally: &Tally) -> [usize; 5] {
+    [tally.right, tally.wrong, tally.not_supported, tally.request_failed, tally.not_run]
+}
+
+fn refusal(status: u16, message: &str) -> Script {
+    Script::json(status, &json!({"error": {"message": message}}))
+}
+
+#[test]
+fn a_faultless_model_passes_every_case_over_every_protocol() {
+    let bench = Bench::new(vec![wrong_on("good", 0..0)]);
+    for protocol in [Protocol::Chat, Protocol::Responses, Protocol::Anthropic, Protocol::Gemini, Protocol::Ollama] {
+        let evaluation =
+            bench.evaluate(SuitePlan::new(bench.models(protocol, &["good"]), Source::Builtin { seed: SEED }));
+        assert_eq!(counts(&evaluation.models[0].tally), [40, 0, 0, 0, 0], "{protocol}");
+        assert_eq!(evaluation.sentence.en, "good got 40 of 40 right.");
+    }
+}
+
+#[test]
+fn known_faults_get_exactly_their_marks() {
+    let timer = || Reply::ToolCall { name: "set_timer".into(), arguments: json!({"seconds": 1}) };
+    let bench = Bench::new(vec![
+        model("bad-json", |_, case| (case.skill == Skill::Json).then(|| "{'name': 1}".into())),
+        model("eager", move |_, case| (case.skill == Skill::Tools).then(timer)),
+        wrong_on("no-tools", 0..0).script(|_, request| {
+            (!request.tools.is_empty()).then(|| refusal(404, "No endpoints found for this model that support tool use"))
+        }),
+        wrong_on("short", 0..0).script(|_, request| {
+            (request.prompt.len() > 10_000).then(|| refusal(400, "The request exceeds the available context size"))
+        }),
+        wrong_on("flaky", 0..0).fail_every(8, Failure::Status(500)),
+        wrong_on("garbles", 0..0).script(|_, request| {
+            (!request.tools.is_empty()).then(|| refusal(400, "Failed to call a function. Please adjust your prompt."))
+        }),
+        wrong_on("unpaid", 0..0).fail_when(|number, _| (number > 3).then_some(Failure::Status(402))),
+    ]);
+    let evaluation =
+        bench.evaluate(bench.plan(&["bad-json", "eager", "no-tools", "short", "flaky", "garbles", "unpaid"]));
+    let tallies: Vec<_> = evaluation.models.iter().map(|model| counts(&model.tally)).collect();
+    let expected = [
+        [34, 6, 0, 0, 0],
+        [33, 7, 0, 0, 0],
+        [33, 0, 7, 0, 0],
+        [38, 0, 2, 0, 0],
+        [35, 0, 0, 5, 0],
+        [33, 0, 0, 7, 0],
+        [3, 0, 0, 1, 36],
+    ];
+    assert_eq!(tallies, expected);
+    let skill = |wanted| evaluation.skills.iter().position(|(skill, _)| *skill == wanted).unwrap();
+    assert_eq!(evaluation.models[0].skills[skill(Skill::Json)].pass_rate, Some(0.0));
+    assert_eq!(evaluation.models[2].skills[skill(Skill::Tools)].pass_rate, None);
+    assert_eq!(evaluation.models[4].tally.pass_rate, Some(1.0));
+
+    let unpaid = evaluation.ranked().last().unwrap();
+    assert!(unpaid.shortfall.as_ref().unwrap().en.contains("credit") && !unpaid.unbeaten);
+    let rates = pass_rates(&bench.core, false).unwrap();
+    assert_eq!(rates[&evaluation.models[2].target].share, 33.0 / 40.0);
+    assert!(!rates.contains_key(&unpaid.target) && pass_rates(&bench.core, true).unwrap().is_empty());
+}
+
+#[test]
+fn a_prompt_that_the_server_cut_short_is_not_a_wrong_answer() {
+    let end = json!({"choices": [{"delta": {"content": "No idea"}, "finish_reason": "stop"}], "usage": {"prompt_tokens": 4096, "completion_tokens": 2}});
+    let cuts = wrong_on("cuts", 0..0)
+        .script(move |_, request| (request.prompt.len() > 20_000).then(|| Script::sse().data(0, &end)));
+    let bench = Bench::new(vec![cuts, wrong_on("forgets", 37..40)]);
+    let evaluation = bench.evaluate(bench.plan(&["cuts", "forgets"]));
+    assert_eq!(counts(&evaluation.models[0].tally), [39, 0, 1, 0, 0]);
+    assert_eq!(counts(&evaluation.models[1].tally), [37, 3, 0, 0, 0]);
+}
+
+#[test]
+fn cost_per_right_answer_and_speed_decide_who_is_unbeaten() {
+    let slow = |model: Model| model.first_token_ms(80);
+    let bench = Bench::new(vec![
+        wrong_on("best", 0..0),
+        wrong_on("cheap", 0..2),
+        slow(wrong_on("beaten", 0..20)),
+        wrong_on("unpriced", 0..20),
+    ]);
+    let plan = bench.plan(&["best", "cheap", "beaten", "unpriced"]);
+    for (model, input) in plan.models.iter().zip([10.0, 1.0, 10.0]) {
+        set_price(&bench.core, model, Some(Price { input, ..Price::default() })).unwrap();
+    }
+    let estimate = tokenpace_cost::estimate(&bench.core, &plan.models[..1], &plan.workload().unwrap()).unwrap();
+    let run = bench.run(plan);
+    let evaluation = Evaluation::of(&bench.core, &run).unwrap();
+    let input: u32 = run.models[1].samples.iter().map(|sample| sample.input_tokens.unwrap()).sum();
+    assert!((evaluation.models[1].cost_per_right_answer.unwrap() - f64::from(input) / 1e6 / 38.0).abs() < 1e-12);
+    assert!((0.7..1.5).contains(&(estimate.likely.unwrap() / evaluation.models[0].spend.known)));
+    assert_eq!(evaluation.models[3].cost_per_right_answer, None);
+    assert_eq!(evaluation.models.iter().map(|model| model.unbeaten).collect::<Vec<_>>(), [true, true, false, true]);
+    assert!(run.headline().en.contains("cheap, with 38, is within chance of that and costs"), "{}", run.headline());
+    assert_eq!(evaluation.charts().iter().map(|chart| chart.points.len()).collect::<Vec<_>>(), [4, 3]);
+}
+
+#[test]
+fn a_stopped_run_keeps_its_marks() {
+    let bench = Bench::new(vec![wrong_on("m", 0..1).fail_when(|number, _| (number == 4).then_some(Failure::Hang))]);
+    let handle = start_suite(&bench.core, bench.plan(&["m"])).unwrap();
+    wait_until("the fourth case", || bench.server.generations().len() == 4);
+    let so_far = Evaluation::of(&bench.core, &bench.core.run(&handle.id).unwrap()).unwrap();
+    handle.stop.cancel();
+    let stopped = Evaluation::of(&bench.core, &handle.wait().unwrap()).unwrap();
+    assert_eq!([so_far, stopped].map(|evaluation| counts(&evaluation.models[0].tally)), [[2, 1, 0, 0, 37]; 2]);
+}
+
+#[test]
+fn an_agent_needs_a_tool_call_and_room() {
+    let able = |id| {
+        Model::new(id).interval_ms(0).reply(|request| match request.tools.is_empty() {
+            true => default_reply(request),
+            false => {
+                Reply::ToolCall { name: "get_weather".into(), arguments: json!({"city": "Lisbon", "unit": "celsius"}) }
+            }
+        })
+    };
+    let small =
+        able("small").script(|_, request| request.tools.is_empty().then(|| refusal(400, "The prompt is too long")));
+    let bench = Bench::new(vec![able("able"), small, Model::new("chatty").interval_ms(0)]);
+    let checks: Vec<_> = bench
+        .plan(&["able", "small", "chatty"])
+        .models
+        .iter()
+        .map(|model| check_for_agent(&bench.core, model).unwrap())
+        .collect();
+    assert_eq!(checks.iter().map(|check| check.fit).collect::<Vec<_>>(), [true, false, false]);
+    assert!(
+        checks[1].sentence.en.contains("does not fit its context") && checks[2].sentence.en.contains("called no tool")
+    );
+    assert!(pass_rates(&bench.core, false).unwrap().is_empty());
+}
+
+#[test]
+fn the_demo_takes_the_suite() {
+    let bench = Bench::new(Vec::new());
+    let fits = |model| check_for_agent(&bench.core, &ModelRef::new("demo", model)).unwrap().fit;
+    assert_eq!((fits("quick"), fits("buffers")), (true, false));
+}
+
+#[test]
+fn a_small_real_model_is_marked_and_refused_as_an_agent() {
+    let Some(llama) = LlamaServer::start_with(None, 1) else { return };
+    let bench = Bench::new(Vec::new());
+    let provider =
+        bench.core.provider_from_flags(ProviderFlags { url: Some(llama.url()), ..Default::default() }).unwrap();
+    let smol = ModelRef::new(provider, LlamaServer::MODEL);
+    let table = "prompt\texpected\tcheck\nSay hello.\t\\w\tregex\nSay hello.\tzq-7731\t\n".to_owned()
+        + &"Too long. ".repeat(2000)
+        + "\tx";
+    let source = Table::read("real.tsv", table.as_bytes()).unwrap().into_source().unwrap();
+    let evaluation = bench.evaluate(SuitePlan { max_tokens: Some(16), ..SuitePlan::new(vec![smol.clone()], source) });
+    let outcomes: Vec<_> = evaluation.models[0].marks.iter().map(|mark| mark.outcome).collect();
+    assert_eq!(outcomes, [Outcome::Right, Outcome::Wrong, Outcome::NotSupported]);
+    let check = check_for_agent(&bench.core, &smol).unwrap();
+    assert!(!check.fit && check.sentence.en.contains("context"), "{}", check.sentence);
+}
