@@ -3,6 +3,7 @@
 use crate::print;
 use serde::Serialize;
 use std::cell::OnceCell;
+use std::path::PathBuf;
 use tokenpace_core::{Core, Run, RunState};
 use tokenpace_measure::Result;
 
@@ -33,19 +34,20 @@ impl Exit {
 
 pub struct App {
     pub json: bool,
+    audit_dir: Option<PathBuf>,
     core: OnceCell<Core>,
 }
 
 impl App {
-    pub fn new(json: bool) -> Self {
-        Self { json, core: OnceCell::new() }
+    pub fn new(json: bool, audit_dir: Option<PathBuf>) -> Self {
+        Self { json, audit_dir, core: OnceCell::new() }
     }
 
     /// Opens the user's data on first use.
     pub fn core(&self) -> Result<&Core> {
         match self.core.get() {
             Some(core) => Ok(core),
-            None => tokenpace_api::open().map(|core| self.core.get_or_init(|| core)),
+            None => tokenpace_api::open_with(self.audit_dir.clone()).map(|core| self.core.get_or_init(|| core)),
         }
     }
 

@@ -23,12 +23,15 @@ struct Cli {
     /// Print the result as one JSON document, alone on standard output
     #[arg(long, global = true, help_heading = "Output")]
     json: bool,
+    /// Where a run's audit files go [default: ~/.openclaw if it exists, else Tokenpace's folder]
+    #[arg(long, global = true, value_name = "D", help_heading = "Output")]
+    audit_dir: Option<std::path::PathBuf>,
 }
 
 fn main() -> ExitCode {
     let cli = Cli::parse();
     interrupt::install();
-    let exit = cli.command.run(&App::new(cli.json)).unwrap_or_else(|error| {
+    let exit = cli.command.run(&App::new(cli.json, cli.audit_dir)).unwrap_or_else(|error| {
         print::error(&error.message);
         match error.code {
             Code::Invalid | Code::NotFound | Code::NeedsConsent => Exit::WrongCall,

@@ -4,9 +4,11 @@ use crate::{confirm::confirm, print};
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use tokenpace_core::{Core, DEMO, ModelList, ModelRef, ProviderFlags};
 use tokenpace_measure::{Error, Protocol, Result, Text, text};
+use tokenpace_openclaw::{Auto, Environment, Wanted};
 
 const KEY_VARIABLE: &str = "TOKENPACE_API_KEY";
 const MOST_REQUESTS_UNASKED: u64 = 200;
+const NOT_WITH_OPENCLAW: [&str; 5] = ["provider", "url", "key", "protocol", "effort"];
 const SUGGESTED_MODELS: usize = 8;
 
 #[derive(clap::Args, Clone, Default)]
@@ -31,6 +33,12 @@ pub struct EndpointFlags {
 pub struct ModelFlags {
     #[command(flatten)]
     pub endpoint: EndpointFlags,
+    /// OpenClaw's model, with no key; --model provider/model names another, --all takes all in its config
+    #[arg(long, conflicts_with_all = NOT_WITH_OPENCLAW)]
+    pub auto: bool,
+    /// As --auto, but timed end to end through OpenClaw's own command
+    #[arg(long, conflicts_with_all = NOT_WITH_OPENCLAW)]
+    pub via_cli: bool,
     /// Ids, or short names with --provider; without it or --url, provider/model
     #[arg(long, visible_alias = "model", value_name = "A,B", value_delimiter = ',')]
     pub models: Vec<String>,
@@ -87,7 +95,16 @@ impl ModelFlags {
         self.models.iter().map(|name| name.trim().to_owned()).filter(|name| !name.is_empty()).collect()
     }
 
+    /// The plan for OpenClaw's models, if the flags ask for those.
+    pub fn openclaw(&self, core: &Core) -> Result<Option<Auto>> {
+        let wanted = Wanted { names: self.names(), all: self.all, via_cli: self.via_cli };
+        (self.auto || self.via_cli).then(|| Auto::plan(core, &Environment::current(), &wanted)).transpose()
+    }
+
     pub fn choose(&self, core: &Core) -> Result<Vec<ModelRef>> {
+        if let Some(auto) = self.openclaw(core)? {
+            return auto.direct_only();
+        }
         let names = self.names();
         let models = if self.endpoint.is_given() || names.is_empty() {
             let provider = self.endpoint.open(core)?;

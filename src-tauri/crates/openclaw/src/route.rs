@@ -6,14 +6,13 @@ use crate::credentials::Key;
 use crate::{Config, ModelRef};
 use secrecy::{ExposeSecret, SecretString};
 use serde_json::{Value, json};
-use tokenpace_measure::{Error, Result, Text, text};
-use url::{Host, Url};
+use tokenpace_measure::{Error, Protocol, Result, Text, Url, is_loopback, is_nearby, text};
 
 /// All that a request needs to reach a model without OpenClaw.
 pub struct Direct {
     /// With the protocol's version, as in `/v1`.
     pub base_url: Url,
-    pub protocol: &'static str,
+    pub protocol: Protocol,
     /// The id that the provider knows.
     pub model: String,
     pub key: Option<Key>,
@@ -21,9 +20,10 @@ pub struct Direct {
 }
 
 impl Direct {
-    /// A server on this computer may take no key, and a header may carry one.
+    /// A server at home may take no key, and a header may carry one.
     pub fn lacks_key(&self) -> bool {
-        self.key.is_none() && self.headers.is_empty() && !is_loopback(&self.base_url)
+        let carries_key = |name: &str| ["auth", "key", "token"].iter().any(|word| name.to_lowercase().contains(word));
+        self.key.is_none() && !self.headers.iter().any(|(name, _)| carries_key(name)) && !is_nearby(&self.base_url)
     }
 }
 
@@ -70,7 +70,9 @@ impl Config {
             _ => self.key(provider, &entry)?,
         };
         let wants_bearer = entry["authHeader"] == true || auth["mode"] == "authorization-bearer";
-        if let Some(key) = key.as_ref().filter(|_| wants_bearer && matches!(protocol, "anthropic" | "gemini")) {
+        if let Some(key) =
+            key.as_ref().filter(|_| wants_bearer && matches!(protocol, Protocol::Anthropic | Protocol::Gemini))
+        {
             set_header("Authorization", prefixed("Bearer ", key));
         }
         let model = if listed.is_null() { built_in::wire_id(&self.environment, model) } else { model.model.clone() };
@@ -111,7 +113,7 @@ impl Config {
     }
 
     /// The provider's entry in the config, or else in the agent's `models.json`; null if neither has one.
-    fn provider_entry(&self, provider: &str) -> Value {
+    pub(crate) fn provider_entry(&self, provider: &str) -> Value {
         let find = |providers: &Value| {
             Some(providers.as_object()?.iter().find(|(id, _)| id.eq_ignore_ascii_case(provider))?.1.clone())
         };
@@ -135,7 +137,7 @@ impl Config {
         find(&self.root["models"]["providers"]).or_else(|| self.has_built_ins().then(generated)?).unwrap_or_default()
     }
 
-    fn address(&self, provider: &str, entry: &Value, listed: &Value) -> Result<(Url, &'static str), Text> {
+    fn address(&self, provider: &str, entry: &Value, listed: &Value) -> Result<(Url, Protocol), Text> {
         let built_in = built_in::find(provider).filter(|_| self.has_built_ins() || !entry.is_null());
         let setting = |name: &str| listed[name].as_str().or(entry[name].as_str()).filter(|value| !value.is_empty());
         let no_address =
@@ -148,11 +150,11 @@ impl Config {
         let unversioned = path.trim_end_matches("/v1");
         let (protocol, path) = match setting("api").unwrap_or(built_in.map_or(built_in::CHAT, |built_in| built_in.api))
         {
-            built_in::CHAT => ("chat", path),
-            "openai-responses" => ("responses", path),
-            "anthropic-messages" => ("anthropic", format!("{unversioned}/v1")),
-            "google-generative-ai" => ("gemini", if path.is_empty() { "/v1beta".into() } else { path }),
-            "ollama" => ("ollama", unversioned.into()),
+            built_in::CHAT => (Protocol::Chat, path),
+            "openai-responses" => (Protocol::Responses, path),
+            "anthropic-messages" => (Protocol::Anthropic, format!("{unversioned}/v1")),
+            "google-generative-ai" => (Protocol::Gemini, if path.is_empty() { "/v1beta".into() } else { path }),
+            "ollama" => (Protocol::Ollama, unversioned.into()),
             api => return Err(text!("Only OpenClaw speaks {api}.", "只有 OpenClaw 支持 {api} 协议。")),
         };
         url.set_path(&path);
@@ -164,16 +166,8 @@ fn listed_entry<'a>(provider: &'a Value, model: &str) -> &'a Value {
     provider["models"].as_array().into_iter().flatten().find(|entry| entry["id"] == model).unwrap_or(&Value::Null)
 }
 
-fn is_loopback(url: &Url) -> bool {
-    match url.host() {
-        Some(Host::Ipv4(address)) => address.is_loopback(),
-        Some(Host::Ipv6(address)) => address.is_loopback(),
-        host => host == Some(Host::Domain("localhost")),
-    }
-}
-
 /// What two addresses share when they lead to the same models, whichever protocol each is for.
-fn service(url: &Url) -> (Option<&str>, Option<u16>, Vec<&str>) {
+pub(crate) fn service(url: &Url) -> (Option<&str>, Option<u16>, Vec<&str>) {
     let of_protocol = ["", "v1", "v1beta", "openai", "anthropic", "chat", "completions", "responses", "messages"];
     let path = url.path().split('/').filter(|part| !of_protocol.contains(part)).collect();
     (url.host_str().filter(|_| !is_loopback(url)), url.port_or_known_default(), path)

@@ -5,7 +5,7 @@ use crate::change::unwritable;
 use serde::Serialize;
 use std::fs;
 use std::path::PathBuf;
-use tokenpace_measure::{Error, Result, text};
+use tokenpace_measure::{Error, Result, Text, text};
 use ts_rs::TS;
 
 pub const SKILL: &str = include_str!("../../../../skills/tokenpace/SKILL.md");
@@ -15,6 +15,8 @@ pub struct InstalledSkill {
     pub path: PathBuf,
     /// Where a different, earlier copy was moved, as the user may have edited it.
     pub backup: Option<PathBuf>,
+    /// Why OpenClaw will not use the skill yet.
+    pub warning: Option<Text>,
 }
 
 /// The folder that all of OpenClaw's agents read.
@@ -41,5 +43,12 @@ pub fn install(environment: &Environment) -> Result<InstalledSkill> {
         .and_then(|()| backup.as_ref().map_or(Ok(()), |backup| fs::rename(&path, backup)))
         .and_then(|()| fs::write(&path, SKILL))
         .map_err(|error| unwritable(&path, &error))?;
-    Ok(InstalledSkill { path, backup })
+    let command = which::which_in_global("tokenpace", environment.get("PATH")).ok().and_then(|mut found| found.next());
+    let warning = command.is_none().then(|| {
+        text!(
+            "OpenClaw offers the skill only once the tokenpace command is on its PATH, and it is not on this one.",
+            "只有 tokenpace 命令在 OpenClaw 的 PATH 中时该技能才可用，而当前 PATH 中没有它。"
+        )
+    });
+    Ok(InstalledSkill { path, backup, warning })
 }

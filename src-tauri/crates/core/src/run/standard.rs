@@ -18,15 +18,17 @@ impl Core {
 
 impl Runner {
     pub async fn standard_test(&self) {
-        self.by_host(async |lanes| {
-            if self.settings.pings() {
-                self.round(lanes, 0, &[Probe::Ping]).await;
-            }
-            for round in 1..=self.settings.rounds {
-                self.round(lanes, round, self.settings.round_probes()).await;
-            }
-        })
-        .await;
+        self.by_host(async |lanes| self.standard_rounds(lanes).await).await;
+    }
+
+    /// The standard test of one host's lanes.
+    pub async fn standard_rounds(&self, lanes: &[&Lane]) {
+        if self.settings.pings() {
+            self.round(lanes, 0, &[Probe::Ping]).await;
+        }
+        for round in 1..=self.settings.rounds {
+            self.round(lanes, round, self.settings.round_probes()).await;
+        }
     }
 
     /// Runs `work` on each host's lanes, the hosts side by side. A host that loads models on demand gets one lane at a time.

@@ -54,6 +54,15 @@ impl Config {
         Ok(Self { variables: Variables::new(environment, &root), environment: environment.clone(), root, path })
     }
 
+    /// OpenClaw runs without a config too, on its built-in providers.
+    pub(crate) fn load_or_empty(environment: &Environment) -> Result<Self> {
+        let (path, root) = (environment.config_path(), Value::Null);
+        if path.exists() {
+            return Self::load(environment);
+        }
+        Ok(Self { variables: Variables::new(environment, &root), environment: environment.clone(), root, path })
+    }
+
     pub fn path(&self) -> &Path {
         &self.path
     }

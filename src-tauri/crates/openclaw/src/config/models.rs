@@ -3,6 +3,7 @@
 use super::Config;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
+use std::collections::HashSet;
 use std::fmt;
 use tokenpace_measure::{Error, Result, text};
 use ts_rs::TS;
@@ -86,8 +87,13 @@ impl Config {
             let ids = entry["models"].as_array().into_iter().flatten().filter_map(|model| model["id"].as_str());
             ids.filter_map(move |id| ModelRef::parse(&format!("{provider}/{}", self.variables.substitute(id).ok()?)))
         });
-        let mut seen = std::collections::HashSet::new();
-        listed.chain(self.settings().map(|(model, _)| model)).filter(|model| seen.insert(model.clone())).collect()
+        distinct(listed.chain(self.settings().map(|(model, _)| model)))
+    }
+
+    /// The primary, the fallbacks, then the other listed models, once each.
+    pub(crate) fn all_models(&self) -> Result<Vec<ModelRef>> {
+        let Selection { primary, fallbacks } = self.selection()?;
+        Ok(distinct(primary.into_iter().chain(fallbacks).chain(self.listed_models())))
     }
 
     /// Per-model settings, the agent's own first.
@@ -109,4 +115,9 @@ impl Config {
 
 fn primary(setting: &Value) -> Option<&str> {
     setting.as_str().or(setting["primary"].as_str()).filter(|name| !name.trim().is_empty())
+}
+
+fn distinct(models: impl Iterator<Item = ModelRef>) -> Vec<ModelRef> {
+    let mut seen = HashSet::new();
+    models.filter(|model| seen.insert(model.clone())).collect()
 }

@@ -1,5 +1,6 @@
 use crate::{home_with, load, model};
 use secrecy::ExposeSecret;
+use tokenpace_measure::Protocol;
 use tokenpace_openclaw::Direct;
 use tokenpace_testkit::Home;
 
@@ -65,11 +66,11 @@ fn each_api_gets_its_protocol_and_path() {
           {id: 'a', api: 'anthropic-messages', baseUrl: 'https://other.test/claude'}]",
     );
     for (name, protocol, url) in [
-        ("p/chat", "chat", "https://example.test/v1"),
-        ("p/r", "responses", "https://example.test/v1"),
-        ("p/o", "ollama", "https://example.test/"),
-        ("p/a", "anthropic", "https://other.test/claude/v1"),
-        ("zai/glm-5-turbo", "chat", "https://api.z.ai/api/paas/v4"),
+        ("p/chat", Protocol::Chat, "https://example.test/v1"),
+        ("p/r", Protocol::Responses, "https://example.test/v1"),
+        ("p/o", Protocol::Ollama, "https://example.test/"),
+        ("p/a", Protocol::Anthropic, "https://other.test/claude/v1"),
+        ("zai/glm-5-turbo", Protocol::Chat, "https://api.z.ai/api/paas/v4"),
     ] {
         let direct = direct(&home, name);
         assert_eq!((direct.protocol, direct.base_url.as_str()), (protocol, url));

@@ -1,0 +1,56 @@
+//! The audit in Prometheus's text format. A figure that was not measured has no line.
+
+use crate::{Audit, Standing};
+use std::fmt::Write;
+use tokenpace_measure::{Metric, Outcome};
+
+const MILLISECONDS: f64 = 1e3;
+
+/// Name, help, metric, and the divisor that gives the base unit.
+const MEANS: [(&str, &str, Metric, f64); 6] = [
+    ("first_token_seconds", "Mean time to the first token.", Metric::TtftMs, MILLISECONDS),
+    ("first_answer_seconds", "Mean time to the first visible answer.", Metric::TtfaMs, MILLISECONDS),
+    ("latency_seconds", "Mean time to the last token.", Metric::LatencyMs, MILLISECONDS),
+    ("longest_gap_seconds", "Mean of each reply's longest pause.", Metric::MaxGapMs, MILLISECONDS),
+    ("decode_tokens_per_second", "Mean speed after the first token.", Metric::DecodeTokensPerS, 1.0),
+    ("tokens_per_second", "Mean speed over the whole request.", Metric::TokensPerS, 1.0),
+];
+
+pub fn render(audit: &Audit) -> String {
+    let mut page = String::new();
+    let mut gauge = |name: &str, help: &str, value: &dyn Fn(&Standing) -> Option<f64>| {
+        let _ = writeln!(page, "# HELP tokenpace_model_{name} {help}\n# TYPE tokenpace_model_{name} gauge");
+        for (model, value) in audit.models.iter().filter_map(|model| Some((&model.entry.target, value(model)?))) {
+            let effort =
+                model.effort.as_deref().map_or(String::new(), |effort| format!(",effort=\"{}\"", escape(effort)));
+            let (provider, model) = (escape(&model.provider), escape(&model.model));
+            let _ =
+                writeln!(page, "tokenpace_model_{name}{{provider=\"{provider}\",model=\"{model}\"{effort}}} {value}");
+        }
+    };
+    gauge("up", "Whether the model answered when last asked.", &|model| {
+        model.entry.checked_at.and(model.entry.summary.alive).map(f64::from)
+    });
+    gauge("primary", "Whether it is the recommended primary.", &|model| {
+        Some(f64::from(audit.primary.as_ref() == Some(&model.name)))
+    });
+    gauge("score", "The score behind its grade, from 0 to 100.", &|model| model.entry.summary.score.map(f64::from));
+    gauge("error_ratio", "The share of scored requests that failed.", &|model| model.entry.summary.error_rate);
+    gauge("tested_timestamp_seconds", "When its figures were measured.", &|model| {
+        Some(model.entry.tested_at.as_second() as f64)
+    });
+    gauge("checked_timestamp_seconds", "When it was last seen up or down.", &|model| {
+        Some(model.entry.checked_at?.as_second() as f64)
+    });
+    for (name, help, metric, divisor) in MEANS {
+        gauge(name, help, &|model| {
+            let summary = Some(&model.entry.summary).filter(|summary| summary.outcome != Outcome::EndToEnd)?;
+            Some(summary.mean(metric)? / divisor)
+        });
+    }
+    page
+}
+
+fn escape(label: &str) -> String {
+    label.replace('\\', "\\\\").replace('"', "\\\"").replace('\n', "\\n")
+}

@@ -1,0 +1,30 @@
+use crate::app::{App, Exit};
+use crate::print;
+use tokenpace_audit::{Standing, audit};
+use tokenpace_charts::Unit;
+use tokenpace_measure::Result;
+use tokenpace_report::grade_cell;
+
+pub fn run(app: &App) -> Result<Exit> {
+    let audit = audit(app.core()?)?;
+    app.show(&audit, || match audit.models.is_empty() {
+        true => print::line("No real model has been tested yet. Try: tokenpace --auto"),
+        false => {
+            print::line(&audit.sentence);
+            print::rows(&["Model", "Grade", "Tested", "Last seen", "Advice"], audit.models.iter().map(row));
+        }
+    })?;
+    Ok(Exit::Done)
+}
+
+fn row(Standing { name, entry, stale, .. }: &Standing) -> Vec<String> {
+    let time = |time: jiff::Timestamp| Unit::Time.format(time.as_millisecond() as f64).en;
+    let state = if entry.summary.alive == Some(true) { "up" } else { "down" };
+    let seen = entry.checked_at.map_or("–".into(), |at| format!("{state}, {}", time(at)));
+    let advice = match (stale, entry.checked_at.and(entry.summary.alive)) {
+        (true, _) => "Too old to go by; test it again".into(),
+        (_, Some(false)) => "Down".into(),
+        _ => entry.summary.recommendation.en.clone(),
+    };
+    vec![name.clone(), grade_cell(&entry.summary).en, time(entry.tested_at), seen, advice]
+}
