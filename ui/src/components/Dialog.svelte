@@ -34,6 +34,8 @@
 
   async function submit(event: SubmitEvent) {
     event.preventDefault();
+    // A dialog may open inside another's form.
+    event.stopPropagation();
     if (busy) return;
     [busy, error] = [true, undefined];
     try {

@@ -40,7 +40,7 @@
     <thead>
       <tr>
         {#each columns as column, index (index)}
-          {@const direction = order?.column === index ? order.direction : 0}
+          {const direction = $derived(order?.column === index ? order.direction : 0)}
           <th
             class={{ num: column.numeric }}
             aria-sort={direction ? (direction > 0 ? "ascending" : "descending") : undefined}

@@ -21,7 +21,7 @@
 <svelte:window onscrollcapture={tooltip.hide} onkeydown={({ key }) => key === "Escape" && tooltip.hide()} />
 
 {#if feedback.question}
-  {@const { title, message, action, danger, answer } = feedback.question}
+  {const { title, message, action, danger, answer } = $derived(feedback.question)}
   <Dialog {title} {action} {danger} width={440} onsubmit={() => answer(true)} onclose={() => answer(false)}>
     {#if message}<p>{message}</p>{/if}
   </Dialog>
@@ -34,7 +34,7 @@
         <span class={["row", toast.failed ? "bad" : "good"]}><Icon name={toast.failed ? "warning" : "check"} /></span>
         <span class="grow">{toast.message}</span>
         {#if toast.undo}
-          {@const undo = toast.undo}
+          {const undo = $derived(toast.undo)}
           <Button onclick={() => (dismiss(toast), undo())}>{common.undo}</Button>
         {/if}
         <Button kind="quiet" icon="close" label={common.close} onclick={() => dismiss(toast)} />
@@ -44,7 +44,7 @@
 {/if}
 
 {#if tooltip.shown}
-  {@const { text, anchor } = tooltip.shown}
+  {const { text, anchor } = $derived(tooltip.shown)}
   <div class="tooltip" role="tooltip" aria-live="polite" popover="manual" {@attach onTop} {@attach (element) => place(element, anchor)}>
     {text}
   </div>

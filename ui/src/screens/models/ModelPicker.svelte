@@ -1,0 +1,247 @@
+<!-- @component Every provider's models, to search and tick. It fills its flex parent. -->
+<script lang="ts">
+  import { Badge, Button, Empty, Icon, Loaded, Segmented, VirtualList } from "$components";
+  import type { ModelRef } from "$lib/bindings";
+  import { onEvent } from "$lib/events";
+  import { toast } from "$lib/feedback.svelte";
+  import { number } from "$lib/format";
+  import { say } from "$lib/language.svelte";
+  import { query } from "$lib/query.svelte";
+  import { common } from "$lib/text";
+  import { tip } from "$lib/tooltip.svelte";
+  import { catalog, favourites } from "./catalog.svelte";
+  import EffortDialog from "./EffortDialog.svelte";
+  import ModelRow from "./ModelRow.svelte";
+  import { modelKey } from "./names";
+  import { groupOf, rowsOf, type Entry, type Group } from "./rows";
+  import SetsMenu from "./SetsMenu.svelte";
+  import { t } from "./text";
+
+  type Named = Pick<ModelRef, "provider" | "model">;
+
+  let { selected = $bindable() }: { selected: ModelRef[] } = $props();
+  let search = $state("");
+  let show = $state<"all" | "favourites" | "ticked">("all");
+  let tuning = $state.raw<Entry>();
+  let searchField: HTMLInputElement;
+
+  const loading = query(() => catalog.load());
+  $effect(() => onEvent(({ type }) => type === "store_changed" && loading.reload()));
+
+  const ticked = $derived(Map.groupBy(selected, modelKey));
+  const starred = $derived(new Set(favourites.value));
+  const groups = $derived(catalog.providers.map((provider) => groupOf(provider, catalog.lists.get(provider.id), selected)));
+  const rows = $derived(rowsOf(groups, search.trim(), wanted, hasNote));
+
+  function wanted(entry: Entry) {
+    if (show !== "all") return (show === "ticked" ? ticked : starred).has(entry.key);
+    return entry.listed?.chat !== false || entry.typed || search !== "" || ticked.has(entry.key);
+  }
+
+  function hasNote({ provider, entries }: Group) {
+    return show === "all" && !search && (!entries.length || catalog.problems.has(provider.id));
+  }
+
+  const isSimulated = (model?: Named) => model && catalog.provider(model.provider)?.simulated;
+
+  function tick(models: Named[]) {
+    const before = selected;
+    const kept = before.filter((model) => isSimulated(model) === isSimulated(models[0]));
+    const added = models.filter((model) => !ticked.has(modelKey(model)));
+    selected = [...kept, ...added.map(({ provider, model }) => ({ provider, model, effort: null }))];
+    if (kept.length < before.length) toast(t.neverMixed, { undo: () => (selected = before) });
+  }
+
+  function untick(models: Named[]) {
+    const keys = new Set(models.map(modelKey));
+    selected = selected.filter((model) => !keys.has(modelKey(model)));
+  }
+
+  function setEfforts({ provider, model }: Entry, efforts: (string | null)[]) {
+    const others = selected.filter((other) => modelKey(other) !== modelKey({ provider, model }));
+    selected = [...others, ...efforts.map((effort) => ({ provider, model, effort }))];
+    tuning = undefined;
+  }
+
+  async function addTyped(provider: string) {
+    const model = search.trim();
+    await catalog.changeTyped(provider, (typed) => [...typed, model]);
+    tick([{ provider, model }]);
+    search = "";
+  }
+
+  function shortcut(event: KeyboardEvent) {
+    if (event.key === "f" && (event.ctrlKey || event.metaKey)) searchField.focus();
+  }
+</script>
+
+<svelte:window onkeydown={shortcut} />
+
+<section aria-label={t.models}>
+  <div class="row wrap bar">
+    <div class="row grow search">
+      <Icon name="search" />
+      <input
+        bind:this={searchField}
+        bind:value={search}
+        type="search"
+        spellcheck="false"
+        aria-label={t.search}
+        placeholder={t.search}
+        onkeydown={(event) => event.key === "Enter" && event.preventDefault()}
+      />
+    </div>
+    <Segmented
+      label={t.show}
+      options={(["all", "favourites", "ticked"] as const).map((value) => ({ value, label: t[value] }))}
+      bind:value={show}
+    />
+  </div>
+
+  <div class="list">
+    <Loaded query={loading}>
+      {#if rows.length}
+        {#key `${show} ${search}`}
+          <VirtualList label={t.models} items={rows} rowHeight={34} key={(item) => item.key}>
+            {#snippet row(item)}
+              {#if item.kind === "model"}
+                <ModelRow
+                  entry={item.entry}
+                  efforts={ticked.get(item.key)?.map(({ effort }) => effort)}
+                  starred={starred.has(item.key)}
+                  ontick={(on) => (on ? tick : untick)([item.entry])}
+                  ontune={() => (tuning = item.entry)}
+                />
+              {:else if item.kind === "provider"}
+                {const count = $derived(item.entries.filter(({ key }) => ticked.has(key)).length)}
+                <div class="row line provider">
+                  <input
+                    type="checkbox"
+                    aria-label={t.allOf(item.provider.name)}
+                    disabled={!item.entries.length}
+                    checked={count > 0 && count === item.entries.length}
+                    indeterminate={count > 0 && count < item.entries.length}
+                    onchange={({ currentTarget }) => (currentTarget.checked ? tick : untick)(item.entries)}
+                  />
+                  <strong class="truncate">{item.provider.name}</strong>
+                  <span class="grow small muted">{number(item.entries.length)}</span>
+                  {#if item.provider.simulated}
+                    <Badge tone="warn">{common.simulated}</Badge>
+                  {:else}
+                    <Button
+                      kind="quiet"
+                      icon="refresh"
+                      label={t.listAgain(item.provider.name)}
+                      busy={catalog.listing.has(item.provider.id)}
+                      onclick={() => catalog.list(item.provider.id)}
+                    />
+                  {/if}
+                </div>
+              {:else if item.kind === "note"}
+                {const problem = $derived(catalog.problems.get(item.provider.id))}
+                <div class="row line note small" {@attach tip(problem && say(problem))}>
+                  {#if problem}
+                    <span class="bad" role="alert">{say(problem)}</span>
+                  {:else}
+                    <span class="muted">{catalog.listing.has(item.provider.id) ? common.loading : t.notListed}</span>
+                  {/if}
+                </div>
+              {:else}
+                <div class="row line add">
+                  <Button kind="quiet" icon="plus" onclick={() => addTyped(item.provider.id)}>
+                    {t.addTyped(search.trim(), item.provider.name)}
+                  </Button>
+                </div>
+              {/if}
+            {/snippet}
+          </VirtualList>
+        {/key}
+      {:else}
+        <Empty icon="search" title={t.nothing} hint={t.nothingHint} />
+      {/if}
+    </Loaded>
+  </div>
+
+  <div class="row bar">
+    <span class="grow muted" role="status">{t.count(selected.length)}</span>
+    <Button kind="quiet" disabled={!selected.length} onclick={() => (selected = [])}>{t.clear}</Button>
+    <SetsMenu bind:selected />
+  </div>
+</section>
+
+{#if tuning}
+  {const entry = tuning}
+  <EffortDialog
+    model={entry.model}
+    efforts={ticked.get(entry.key)?.map(({ effort }) => effort) ?? []}
+    onsave={(efforts) => setEfforts(entry, efforts)}
+    onclose={() => (tuning = undefined)}
+  />
+{/if}
+
+<style>
+  section,
+  .list {
+    flex: 1;
+    display: flex;
+    flex-direction: column;
+    min-width: 0;
+    min-height: 0;
+  }
+
+  section {
+    min-height: 280px;
+    border: 1px solid var(--line);
+    border-radius: var(--radius-large);
+    background: var(--surface);
+  }
+
+  .list {
+    border-block: 1px solid var(--line);
+  }
+
+  .bar {
+    padding: 10px 12px;
+  }
+
+  .search {
+    position: relative;
+    min-width: 150px;
+  }
+
+  .search > :global(svg) {
+    position: absolute;
+    left: 9px;
+    color: var(--muted);
+  }
+
+  .search input {
+    width: 100%;
+    padding-left: 30px;
+  }
+
+  .line {
+    gap: 10px;
+    height: 100%;
+    padding: 0 10px 0 14px;
+    overflow: hidden;
+  }
+
+  .provider {
+    background: var(--page);
+  }
+
+  .note {
+    padding-left: 39px;
+    line-height: 16px;
+  }
+
+  .note span {
+    max-height: 32px;
+    overflow: hidden;
+  }
+
+  .add {
+    padding-left: 2px;
+  }
+</style>

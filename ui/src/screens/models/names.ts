@@ -1,0 +1,15 @@
+import type { ModelRef } from "$lib/bindings";
+
+export function modelName({ model, effort }: ModelRef): string {
+  return effort ? `${model} (${effort})` : model;
+}
+
+/** Tells one model at one effort from every other. */
+export function fullName(model: ModelRef): string {
+  return `${model.provider}/${modelName(model)}`;
+}
+
+/** The same at every effort. */
+export function modelKey({ provider, model }: Pick<ModelRef, "provider" | "model">): string {
+  return `${provider}/${model}`;
+}
