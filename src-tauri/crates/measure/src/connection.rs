@@ -35,6 +35,12 @@ impl Connection {
         &self.endpoint
     }
 
+    /// Connects ahead of the first request. The HTTP client cannot merely connect, so this sends a keyless `HEAD`.
+    pub async fn open(&self) {
+        // Whatever goes wrong here, the request itself will meet and report.
+        self.client.head(self.endpoint.base().clone()).timeout(IDLE_TIMEOUT).send().await.ok();
+    }
+
     pub(crate) fn get(&self, url: Url) -> reqwest::RequestBuilder {
         self.client.get(url).headers(self.endpoint.headers.clone())
     }

@@ -1,0 +1,21 @@
+//! The window's calls for sweeps and the self-test.
+
+use crate::{Live, LoadPlan, LoadRun, Selftest, Stakes};
+use tokenpace_charts::{Chart, Draw, Lines, Look};
+use tokenpace_core::ModelRef;
+
+fn draw(charts: Vec<Lines>, look: Look) -> Vec<Chart> {
+    charts.iter().map(|chart| chart.draw(&look)).collect()
+}
+
+tokenpace_core::calls! { |core|
+    default_load_plan() -> LoadPlan = Ok(LoadPlan::default());
+    load_levels(plan: LoadPlan) -> Vec<f64> = plan.ladder();
+    load_stakes(models: Vec<ModelRef>, plan: LoadPlan) -> Stakes = Stakes::of(core, &models, &plan);
+    start_load(models: Vec<ModelRef>, plan: LoadPlan, agreed: bool) -> String =
+        crate::start(core, models, plan, agreed).map(|run| run.id);
+    load_run(id: String) -> LoadRun = LoadRun::read(core, &id);
+    load_charts(id: String, look: Look) -> Vec<Chart> = LoadRun::read(core, &id).map(|run| draw(run.sweeps.charts(), look));
+    live_load_charts(live: Live, look: Look) -> Vec<Chart> = Ok(draw(live.charts(), look));
+    selftest() -> Selftest = crate::selftest("");
+}

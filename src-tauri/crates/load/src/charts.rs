@@ -1,0 +1,121 @@
+//! A sweep's charts.
+
+use crate::{Distribution, Level, Live, ModelSweep, Moment, Sweep, Sweeps};
+use tokenpace_charts::{Axis, Label, Lines, Marker, Point, Series, Unit};
+use tokenpace_measure::{Text, text};
+
+/// Levels that span more than this ratio get a logarithmic axis.
+const WIDE_RANGE: f64 = 8.0;
+
+impl Sweeps {
+    pub fn charts(&self) -> Vec<Lines> {
+        let target = self.plan.target;
+        let ttft = self.spread(
+            text!("First token", "首 token"),
+            |level| &level.ttft_ms,
+            target.and_then(|target| target.ttft_ms),
+        );
+        let slowest = target.and_then(|target| target.tokens_per_s).map(|speed| 1000.0 / speed);
+        let per_token =
+            self.spread(text!("Time per token", "每 token 用时"), |level| &level.time_per_token_ms, slowest);
+        let mut charts = if self.plan.sweep.is_of_load() {
+            let throughput = Axis::new(text!("Throughput", "吞吐量"), Unit::TokensPerSecond);
+            vec![
+                ttft,
+                self.latency_by_throughput(),
+                self.against_level(throughput, |level| level.output_tokens_per_s),
+                per_token,
+            ]
+        } else {
+            let prefill = Axis::new(text!("Prefill speed", "预填充速度"), Unit::TokensPerSecond);
+            vec![ttft, self.against_level(prefill, |level| level.prefill_tokens_per_s), per_token]
+        };
+        if let Some(target) = target {
+            let mut good = self
+                .against_level(Axis::new(text!("Requests on target", "达标请求"), Unit::Share), |level| {
+                    level.good_share
+                });
+            good.markers.push(target_line(target.percent / 100.0));
+            charts.push(good);
+        }
+        charts
+    }
+
+    fn series(&self, point: impl Fn(&Level) -> Option<Point>) -> Vec<Series> {
+        let series = |model: &ModelSweep| Series {
+            label: label(model),
+            points: model.levels.iter().filter_map(&point).collect(),
+        };
+        self.models.iter().filter(|model| !model.levels.is_empty()).map(series).collect()
+    }
+
+    fn against_level(&self, y: Axis, value: impl Fn(&Level) -> Option<f64>) -> Lines {
+        self.lines(y, |level| Point::new(level.level, value(level)))
+    }
+
+    fn spread(&self, title: Text, of: impl Fn(&Level) -> &Distribution, limit: Option<f64>) -> Lines {
+        let point =
+            |level: &Level| Point { band: of(level).p50.zip(of(level).p90), ..Point::new(level.level, of(level).p50) };
+        let mut lines = self.lines(Axis::new(title, Unit::Millis), point);
+        lines.markers.extend(limit.map(target_line));
+        Lines { band: Some(text!("median to p90", "中位数至 p90")), ..lines }
+    }
+
+    fn lines(&self, y: Axis, point: impl Fn(&Level) -> Point) -> Lines {
+        let sweep = self.plan.sweep;
+        let levels = || self.models.iter().flat_map(|model| &model.levels).map(|level| level.level);
+        let is_wide = levels().fold(0.0, f64::max) >= WIDE_RANGE * levels().fold(f64::INFINITY, f64::min);
+        let axis = if is_wide && sweep.is_of_load() { Axis::log } else { Axis::new };
+        let knee = self.models.first().filter(|_| self.models.len() == 1).and_then(|model| model.knee);
+        Lines {
+            x: axis(sweep.title(), if sweep == Sweep::Rate { Unit::Number } else { Unit::Count }),
+            y,
+            series: self.series(|level| Some(Point { failures: level.errors, ..point(level) })),
+            markers: knee.map(|knee| Marker::X(knee, text!("knee", "拐点"))).into_iter().collect(),
+            band: None,
+        }
+    }
+
+    fn latency_by_throughput(&self) -> Lines {
+        Lines {
+            x: Axis::new(text!("Throughput", "吞吐量"), Unit::TokensPerSecond),
+            y: Axis::new(text!("Median latency against throughput", "延迟中位数与吞吐量"), Unit::Millis),
+            series: self.series(|level| {
+                let note = Some(self.plan.sweep.describe(level.level));
+                Some(Point { note, ..Point::new(level.output_tokens_per_s?, level.latency_ms.p50) })
+            }),
+            ..Lines::default()
+        }
+    }
+}
+
+impl Live {
+    /// The last minute as it happened, then the sweep so far.
+    pub fn charts(self) -> Vec<Lines> {
+        let over_time = |y: Axis, value: fn(&Moment) -> Option<f64>| {
+            let points =
+                self.moments.iter().filter_map(|moment| Some(Point::new(moment.at_s, Some(value(moment)?)))).collect();
+            let series =
+                vec![Series { label: self.sweeps.models.get(self.lane).map(label).unwrap_or_default(), points }];
+            Lines { x: Axis::new(text!("Seconds", "秒"), Unit::Number), y, series, ..Lines::default() }
+        };
+        let mut charts = vec![
+            over_time(Axis::new(text!("Open requests", "进行中的请求"), Unit::Count), |moment| {
+                Some(moment.in_flight.into())
+            }),
+            over_time(Axis::new(text!("First token, as it happens", "首 token（实时）"), Unit::Millis), |moment| {
+                moment.ttft_ms
+            }),
+        ];
+        charts.extend(self.so_far().charts().into_iter().take(2));
+        charts
+    }
+}
+
+fn label(model: &ModelSweep) -> Label {
+    Label::new(Text::verbatim(&model.name), model.model.full_name())
+}
+
+fn target_line(value: f64) -> Marker {
+    Marker::Y(value, text!("target", "目标"))
+}

@@ -1,0 +1,103 @@
+//! Turns a level's exchanges into figures, on a thread that gives way to the one that stamps arrivals.
+
+use crate::{
+    Level,
+    driver::{DETAILED_REQUESTS, Destination, Finished, News, Traffic, drive},
+    level::Tally,
+    starts::Starts,
+};
+use std::{
+    sync::{
+        Arc,
+        atomic::Ordering::Relaxed,
+        mpsc::{self, Receiver, TryRecvError},
+    },
+    time::{Duration, Instant},
+};
+use tokenpace_core::{SampleDetail, lock};
+use tokenpace_cost::{Spend, Tariff};
+use tokenpace_measure::{Error, Probe, Result, Sample, Tokenizer, text};
+
+/// Results are fetched at this pace, since waking this thread for each would cost the sender a system call.
+const FETCH_EVERY: Duration = Duration::from_millis(20);
+const REPORT_EVERY: Duration = Duration::from_millis(250);
+const LARGEST_BATCH: usize = 512;
+
+/// The requests that have ended since the last report, and the level so far.
+pub(crate) struct Report {
+    pub samples: Vec<(Sample, Option<SampleDetail>)>,
+    pub level: Level,
+    pub in_flight: u32,
+}
+
+pub(crate) struct Collector {
+    pub tally: Tally,
+    pub round: u32,
+    pub tokenizer: Arc<Tokenizer>,
+    pub tariff: Option<Tariff>,
+    /// Its error stops the run.
+    pub report: Box<dyn FnMut(Report) -> Result<()> + Send>,
+}
+
+impl Collector {
+    pub async fn measure(
+        self,
+        destination: &Arc<Destination>,
+        traffic: &Arc<Traffic>,
+        starts: Starts,
+    ) -> Result<Level> {
+        let (sender, news) = mpsc::channel();
+        let (finish, finished) = tokio::sync::oneshot::channel();
+        let (shared, stop) = (traffic.clone(), destination.stop.clone());
+        std::thread::spawn(move || {
+            give_way();
+            let stop_unless_well = stop.drop_guard();
+            finish.send(self.collect(&news, &shared).inspect(|_| drop(stop_unless_well.disarm()))).ok();
+        });
+        drive(destination.clone(), traffic.clone(), starts, sender).await?;
+        finished.await.map_err(|error| {
+            Error::failed(text!("Tokenpace met an error of its own: {error}.", "Tokenpace 内部出错：{error}。"))
+        })?
+    }
+
+    fn collect(mut self, news: &Receiver<News>, traffic: &Traffic) -> Result<Level> {
+        let (mut samples, mut reported) = (Vec::new(), Instant::now());
+        loop {
+            let mut is_over = false;
+            match news.try_recv() {
+                Ok(News::Finished(finished)) => samples.push(self.sample(*finished, traffic)),
+                Ok(News::Lag(lag)) => self.tally.lag_ms.push(lag.as_secs_f64() * 1e3),
+                Err(TryRecvError::Empty) => std::thread::sleep(FETCH_EVERY),
+                Err(TryRecvError::Disconnected) => is_over = true,
+            }
+            if is_over || samples.len() >= LARGEST_BATCH || reported.elapsed() >= REPORT_EVERY {
+                let (level, in_flight) = (self.tally.level(), traffic.in_flight.load(Relaxed));
+                (self.report)(Report { samples: std::mem::take(&mut samples), level: level.clone(), in_flight })?;
+                reported = Instant::now();
+                if is_over {
+                    return Ok(level);
+                }
+            }
+        }
+    }
+
+    fn sample(&mut self, finished: Finished, traffic: &Traffic) -> (Sample, Option<SampleDetail>) {
+        let Finished { index, exchange, queue_ms, ended, in_flight } = finished;
+        let sample = exchange.sample(Probe::Load, self.round, &self.tokenizer);
+        if sample.is_ok() {
+            lock(&traffic.workload).answered(index as usize, &exchange.reply.answer);
+        }
+        self.tally.add(&sample, queue_ms, ended, in_flight);
+        self.tally.add_spend(Spend::of([&sample], self.tariff.as_ref()));
+        (sample, (index < DETAILED_REQUESTS).then_some(SampleDetail { reply: exchange.reply, wire: exchange.wire }))
+    }
+}
+
+/// Where both threads share a core, a write to the store would otherwise delay the stamps.
+fn give_way() {
+    #[cfg(target_os = "linux")]
+    // SAFETY: the parameter is valid for the call, and thread 0 is the caller.
+    unsafe {
+        libc::sched_setscheduler(0, libc::SCHED_BATCH, &std::mem::zeroed());
+    }
+}

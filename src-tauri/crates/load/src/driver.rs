@@ -1,0 +1,203 @@
+//! Sends one level's requests. It runs on the thread that stamps arrivals, so it does nothing else.
+
+use crate::{
+    Arrivals,
+    guard::{Guard, Purse, bill},
+    plan::Step,
+    starts::{Starts, arrival_times},
+    workload::Workload,
+};
+use futures_util::{StreamExt, stream};
+use std::{
+    sync::{
+        Arc, Mutex, OnceLock,
+        atomic::{AtomicU32, Ordering::Relaxed},
+        mpsc::Sender,
+    },
+    time::{Duration, Instant},
+};
+use tokenpace_core::{ModelRef, lock};
+use tokenpace_measure::{Call, CancellationToken, Capture, Connection, Endpoint, Exchange, LagWatch, Quirks, Result};
+use tokio::{sync::Semaphore, task::JoinSet, time::sleep_until};
+
+/// The first requests of a level keep their text, timeline and wire; the rest keep their figures.
+pub(crate) const DETAILED_REQUESTS: u32 = 20;
+const OPENED_AT_ONCE: usize = 128;
+const LAG_CHECK: Duration = Duration::from_millis(25);
+
+/// Where a sweep's requests go.
+pub(crate) struct Destination {
+    pub endpoint: Arc<Endpoint>,
+    pub model: ModelRef,
+    pub quirks: Quirks,
+    pub timeout: Duration,
+    pub stop: CancellationToken,
+    pub lag: LagWatch,
+    pub purse: Option<Purse>,
+}
+
+pub(crate) struct Finished {
+    pub index: u32,
+    pub exchange: Exchange,
+    pub queue_ms: f64,
+    /// Since the level began.
+    pub ended: Duration,
+    /// The requests that were open when this one started, itself included.
+    pub in_flight: u32,
+}
+
+pub(crate) enum News {
+    Finished(Box<Finished>),
+    Lag(Duration),
+}
+
+/// What the driver shares with the thread that collects its results.
+pub(crate) struct Traffic {
+    pub step: Step,
+    pub workload: Arc<Mutex<Workload>>,
+    pub guard: Mutex<Guard>,
+    pub in_flight: AtomicU32,
+}
+
+impl Traffic {
+    pub fn new(step: Step, workload: Arc<Mutex<Workload>>) -> Arc<Self> {
+        let guard = Mutex::new(Guard::new(if step.rate.is_some() { 1 } else { step.concurrency }));
+        Arc::new(Self { step, workload, guard, in_flight: 0.into() })
+    }
+}
+
+struct Driver {
+    destination: Arc<Destination>,
+    traffic: Arc<Traffic>,
+    news: Sender<News>,
+    began: OnceLock<Instant>,
+    next_index: AtomicU32,
+}
+
+pub(crate) async fn drive(
+    destination: Arc<Destination>,
+    traffic: Arc<Traffic>,
+    starts: Starts,
+    news: Sender<News>,
+) -> Result<()> {
+    let step = traffic.step;
+    let driver =
+        Arc::new(Driver { destination, traffic, news, began: OnceLock::new(), next_index: step.concurrency.into() });
+    let sending = async {
+        match step.rate {
+            Some(rate) => driver.at_rate(rate, starts.arrivals).await,
+            None => driver.in_streams(starts).await,
+        }
+    };
+    tokio::select! {
+        sent = sending => sent,
+        () = driver.watch_lag() => Ok(()),
+    }
+}
+
+impl Driver {
+    async fn in_streams(self: &Arc<Self>, starts: Starts) -> Result<()> {
+        let Step { concurrency, requests, .. } = self.traffic.step;
+        let connections =
+            (0..concurrency).map(|_| Connection::new(&self.destination.endpoint)).collect::<Result<Vec<_>>>()?;
+        if starts.connect_ahead {
+            let opening = stream::iter(&connections).for_each_concurrent(OPENED_AT_ONCE, Connection::open);
+            self.destination.stop.run_until_cancelled(opening).await;
+        }
+        let began = *self.began.get_or_init(Instant::now);
+        let mut streams = JoinSet::new();
+        for (mut index, connection) in (0..).zip(connections) {
+            if !starts.spread.is_zero() && !self.wait_until(began + starts.spread * index / concurrency).await {
+                break;
+            }
+            let driver = self.clone();
+            streams.spawn(async move {
+                while index < requests && driver.may_go_on() {
+                    driver.send(&connection, index, None).await;
+                    index = driver.next_index.fetch_add(1, Relaxed);
+                }
+                // Closing it now would take time from the streams that are still measured.
+                connection
+            });
+        }
+        streams.join_all().await;
+        Ok(())
+    }
+
+    async fn at_rate(self: &Arc<Self>, rate: f64, arrivals: Arrivals) -> Result<()> {
+        let Step { concurrency, requests, .. } = self.traffic.step;
+        let room = Arc::new(Semaphore::new(concurrency as usize));
+        let idle = Arc::new(Mutex::new(Vec::new()));
+        let began = *self.began.get_or_init(Instant::now);
+        for (index, offset) in (0..).zip(arrival_times(arrivals, rate, requests, fastrand::Rng::new())) {
+            let planned = began + offset;
+            let is_due = self.wait_until(planned).await;
+            let Some(place) = room.clone().acquire_owned().await.ok().filter(|_| is_due && self.may_go_on()) else {
+                break;
+            };
+            let connection = lock(&idle).pop().map_or_else(|| Connection::new(&self.destination.endpoint), Ok)?;
+            let (driver, idle) = (self.clone(), idle.clone());
+            tokio::spawn(async move {
+                driver.send(&connection, index, Some(planned)).await;
+                lock(&idle).push(connection);
+                drop(place);
+            });
+        }
+        room.acquire_many(concurrency).await.ok();
+        Ok(())
+    }
+
+    /// False if the run is stopped first.
+    async fn wait_until(&self, time: Instant) -> bool {
+        time <= Instant::now() || self.destination.stop.run_until_cancelled(sleep_until(time.into())).await.is_some()
+    }
+
+    fn may_go_on(&self) -> bool {
+        !self.destination.stop.is_cancelled() && lock(&self.traffic.guard).halt.is_none()
+    }
+
+    async fn send(&self, connection: &Connection, index: u32, planned: Option<Instant>) {
+        let Destination { model, quirks, timeout, stop, lag, purse, .. } = &*self.destination;
+        let request = lock(&self.traffic.workload).request(index as usize);
+        let reservation = match purse.as_ref().map(|purse| purse.reserve(&request)).transpose() {
+            Ok(reservation) => reservation,
+            Err(halt) => return lock(&self.traffic.guard).halt = Some(halt),
+        };
+        let call = Call {
+            model: &model.model,
+            effort: model.effort.as_deref(),
+            request: &request,
+            quirks: *quirks,
+            timeout: *timeout,
+            capture: if index < DETAILED_REQUESTS { Capture::Ends } else { Capture::Off },
+            stop,
+            lag,
+        };
+        let started = Instant::now();
+        let in_flight = self.traffic.in_flight.fetch_add(1, Relaxed) + 1;
+        let exchange = connection.send(&call, None).await;
+        self.traffic.in_flight.fetch_sub(1, Relaxed);
+        lock(&self.traffic.guard).observe(exchange.failure.as_ref());
+        if let Some(reservation) = reservation {
+            reservation.settle(&bill(&exchange));
+        }
+
+        // A late usage event or a lingering socket adds nothing to a level's length either.
+        let last_token = exchange.reply.chunks.last().filter(|_| exchange.failure.is_none());
+        let took =
+            last_token.map(|chunk| Duration::from_secs_f64((exchange.connect_ms.unwrap_or(0.0) + chunk.at_ms) / 1e3));
+        let ended = started + took.unwrap_or(started.elapsed()) - *self.began.get_or_init(Instant::now);
+        let queue_ms = planned.map_or(0.0, |planned| (started - planned).as_secs_f64() * 1e3);
+        self.news.send(News::Finished(Box::new(Finished { index, exchange, queue_ms, ended, in_flight }))).ok();
+    }
+
+    async fn watch_lag(&self) {
+        loop {
+            let since = Instant::now();
+            tokio::time::sleep(LAG_CHECK).await;
+            if self.began.get().is_some_and(|began| *began <= since) {
+                self.news.send(News::Lag(self.destination.lag.worst_since(since))).ok();
+            }
+        }
+    }
+}

@@ -1,0 +1,87 @@
+//! Ends a level by itself: on sustained errors, and before the spending cap could be passed.
+
+use std::{
+    sync::Arc,
+    time::{Duration, Instant},
+};
+use tokenpace_cost::{Budget, Reservation, Tariff, Tokens};
+use tokenpace_measure::{Cause, Exchange, Failure, Request, Sample, Status, Text, text};
+
+const SUSTAINED_ERRORS: u32 = 20;
+/// Slow failures, such as timeouts, are sustained when a few have gone on for this long.
+const SUSTAINED_TIME: Duration = Duration::from_secs(30);
+const FEWEST_SLOW_ERRORS: u32 = 3;
+
+/// Why a level was ended early.
+pub(crate) struct Halt {
+    pub reason: Text,
+    /// Whether a lighter load would fare no better.
+    pub is_final: bool,
+}
+
+pub(crate) struct Guard {
+    pub halt: Option<Halt>,
+    tolerated_errors: u32,
+    errors_in_a_row: u32,
+    failing_since: Option<Instant>,
+}
+
+impl Guard {
+    /// Every stream may fail twice in a row, as when a server sheds a burst and recovers.
+    pub fn new(streams: u32) -> Self {
+        Self {
+            halt: None,
+            tolerated_errors: SUSTAINED_ERRORS.max(2 * streams),
+            errors_in_a_row: 0,
+            failing_since: None,
+        }
+    }
+
+    pub fn observe(&mut self, failure: Option<&Failure>) {
+        let Some(failure) = failure.filter(|failure| !matches!(failure.status, Status::Cancelled | Status::CacheHit))
+        else {
+            (self.errors_in_a_row, self.failing_since) = (0, None);
+            return;
+        };
+        self.errors_in_a_row += 1;
+        let (errors, lasted) = (self.errors_in_a_row, self.failing_since.get_or_insert_with(Instant::now).elapsed());
+        if matches!(failure.cause, Some(Cause::Key | Cause::Quota | Cause::MissingModel | Cause::WrongUrl)) {
+            self.halt.get_or_insert_with(|| Halt { reason: failure.message.clone(), is_final: true });
+        } else if errors >= self.tolerated_errors || (errors >= FEWEST_SLOW_ERRORS && lasted >= SUSTAINED_TIME) {
+            let stopped = text!("Stopped after {errors} errors in a row.", "连续出错 {errors} 次，已停止。");
+            self.halt.get_or_insert_with(|| Halt { reason: stopped.then(failure.message.clone()), is_final: false });
+        }
+    }
+}
+
+/// One model's access to the run's budget.
+#[derive(Clone)]
+pub(crate) struct Purse {
+    pub budget: Arc<Budget>,
+    pub tariff: Tariff,
+}
+
+impl Purse {
+    pub fn reserve(&self, request: &Request) -> Result<Reservation<'_>, Halt> {
+        self.budget.reserve(&self.tariff, Tokens::at_cap(request)).ok_or_else(|| Halt {
+            reason: text!(
+                "Stopped before the spending cap could be passed; raise the cap to go further.",
+                "已在可能超出花费上限之前停止；如需继续，请提高上限。"
+            ),
+            is_final: true,
+        })
+    }
+}
+
+/// As much of a sample as its cost needs, without waiting for the tokenizer.
+pub(crate) fn bill(exchange: &Exchange) -> Sample {
+    Sample {
+        status: exchange.failure.as_ref().map_or(Status::Ok, |failure| failure.status),
+        input_tokens: exchange.usage.input,
+        cached_tokens: exchange.usage.cached,
+        output_tokens: exchange.usage.output.filter(|_| !exchange.lacks_count()),
+        reasoning_tokens: exchange.usage.reasoning,
+        reported_cost: exchange.usage.cost,
+        ..Sample::default()
+    }
+}

@@ -1,0 +1,40 @@
+//! Which level comes next, and what the finished ones say. Levels are given in rising order.
+
+use crate::{Level, LoadPlan, Sweep};
+
+/// A search ends when it has the answer to within this share, or after so many halvings.
+const PRECISION: f64 = 0.05;
+pub(crate) const MOST_HALVINGS: usize = 8;
+/// A smaller rise than this is noise, even where it doubles a tiny first-token time.
+const LEAST_RISE_MS: f64 = 10.0;
+
+pub fn next_level(plan: &LoadPlan, ladder: &[f64], done: &[Level]) -> Option<f64> {
+    let Some(missed) = done.iter().find(|level| plan.search && level.meets_target != Some(true)) else {
+        return ladder.get(done.len()).copied().filter(|_| !done.iter().any(Level::mostly_failed));
+    };
+    let halvings = done.iter().filter(|level| !ladder.contains(&level.level)).count();
+    let met = match plan.sweep {
+        Sweep::Rate => capacity(done)?,
+        _ => capacity(done).unwrap_or(0.0),
+    };
+    let middle = f64::midpoint(met, missed.level);
+    let middle = if plan.sweep == Sweep::Rate { (middle * 1e3).round() / 1e3 } else { middle.floor() };
+    let is_open = met < middle && middle < missed.level && missed.level - met > PRECISION * met;
+    (is_open && halvings < MOST_HALVINGS).then_some(middle)
+}
+
+/// The last level before the median first-token time is twice the best so far, or most requests fail.
+pub fn knee(levels: &[Level]) -> Option<f64> {
+    let mut best_ms = f64::INFINITY;
+    levels.windows(2).find_map(|pair| {
+        best_ms = best_ms.min(pair[0].ttft_ms.p50.filter(|_| !pair[0].mostly_failed())?);
+        let doubled = pair[1].ttft_ms.p50.is_some_and(|ms| ms >= best_ms + best_ms.max(LEAST_RISE_MS));
+        (doubled || pair[1].mostly_failed()).then_some(pair[0].level)
+    })
+}
+
+/// The highest level that met the target with all below it. A level that was cut short proves nothing.
+pub fn capacity(levels: &[Level]) -> Option<f64> {
+    let met = |level: &&Level| level.meets_target == Some(true) && level.requests == level.planned_requests;
+    levels.iter().take_while(met).last().map(|level| level.level)
+}

@@ -1,0 +1,230 @@
+//! The figures of one level, gathered a request at a time.
+
+use crate::{Target, plan::Step};
+use serde::{Deserialize, Serialize};
+use std::{collections::BTreeMap, time::Duration};
+use tokenpace_cost::Spend;
+use tokenpace_measure::{Sample, Status, Text};
+use tokenpace_stats::{mean, percentile_of_sorted};
+use ts_rs::TS;
+
+/// Lateness of the measuring thread that is no more than the noise of any computer.
+const TOLERATED_LAG_MS: f64 = 5.0;
+const TOLERATED_LAG_SHARE: f64 = 0.05;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, TS)]
+#[serde(rename_all = "snake_case")]
+pub enum Percentile {
+    P50,
+    P90,
+    P99,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, TS)]
+pub struct Distribution {
+    pub count: u32,
+    pub mean: Option<f64>,
+    pub p50: Option<f64>,
+    pub p90: Option<f64>,
+    pub p99: Option<f64>,
+    /// Percentiles with no whole sample expected beyond them: p90 needs 10, and p99 needs 100.
+    pub too_few: Vec<Percentile>,
+}
+
+impl Distribution {
+    /// Sorts in place, so that the next call has little left to sort.
+    pub fn of(values: &mut [f64]) -> Self {
+        values.sort_by(f64::total_cmp);
+        let needs = [(Percentile::P50, 2), (Percentile::P90, 10), (Percentile::P99, 100)];
+        Self {
+            count: values.len() as u32,
+            mean: mean(values),
+            p50: percentile_of_sorted(values, 0.5),
+            p90: percentile_of_sorted(values, 0.9),
+            p99: percentile_of_sorted(values, 0.99),
+            too_few: needs
+                .into_iter()
+                .filter(|(_, least)| (1..*least).contains(&values.len()))
+                .map(|(p, _)| p)
+                .collect(),
+        }
+    }
+
+    pub fn get(&self, percentile: Percentile) -> Option<f64> {
+        match percentile {
+            Percentile::P50 => self.p50,
+            Percentile::P90 => self.p90,
+            Percentile::P99 => self.p99,
+        }
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
+pub struct ErrorKind {
+    pub count: u32,
+    /// The first one's cause and remedy.
+    pub error: Option<Text>,
+}
+
+/// Speeds and times describe the requests that succeeded.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, TS)]
+#[ts(rename = "LoadLevel")]
+pub struct Level {
+    /// Streams, requests a second, prompt tokens or the turn, as the sweep has it.
+    pub level: f64,
+    /// The `round` of this level's samples.
+    pub round: u32,
+    /// Streams at once; in a rate sweep, the most that were open.
+    pub concurrency: u32,
+    /// Requests that ended, well or badly. Cancelled ones are left out.
+    pub requests: u32,
+    pub planned_requests: u32,
+    pub errors: u32,
+    pub errors_by_kind: BTreeMap<String, ErrorKind>,
+    pub cache_hits: u32,
+    /// From the first start to the last end.
+    pub duration_s: f64,
+    pub requests_per_s: Option<f64>,
+    pub output_tokens_per_s: Option<f64>,
+    pub ttft_ms: Distribution,
+    pub time_per_token_ms: Distribution,
+    pub latency_ms: Distribution,
+    /// From a request's planned start to its real one, in a rate sweep. It is part of no other time.
+    pub queue_ms: Option<Distribution>,
+    /// About how long the prompts were, where they were padded.
+    pub planned_input_tokens: Option<u32>,
+    /// Means, by the server's count.
+    pub input_tokens: Option<f64>,
+    pub cached_tokens: Option<f64>,
+    /// Prompt tokens over the time to the first token, where prompts are padded.
+    pub prefill_tokens_per_s: Option<f64>,
+    /// The share of requests, from 0 to 1, that met the target; how many did so a second; whether that is enough.
+    pub good_share: Option<f64>,
+    pub goodput_per_s: Option<f64>,
+    pub meets_target: Option<bool>,
+    /// How late the measuring thread was, at the 90th percentile of its checks.
+    pub client_lag_ms: Option<f64>,
+    /// This computer, and not the server, set these figures.
+    pub client_limited: bool,
+    /// US dollars; null unless the cost of every request is known.
+    pub cost: Option<f64>,
+}
+
+impl Level {
+    pub fn mostly_failed(&self) -> bool {
+        2 * self.errors > self.requests
+    }
+}
+
+#[derive(Default)]
+struct Mean {
+    sum: f64,
+    count: u32,
+}
+
+impl Mean {
+    fn add(&mut self, value: Option<u32>) {
+        if let Some(value) = value {
+            self.sum += f64::from(value);
+            self.count += 1;
+        }
+    }
+
+    fn get(&self) -> Option<f64> {
+        (self.count > 0).then(|| self.sum / f64::from(self.count))
+    }
+}
+
+/// Keeps three numbers a request, so that percentiles are exact and memory hardly grows.
+#[derive(Default)]
+pub(crate) struct Tally {
+    level: Level,
+    target: Option<Target>,
+    is_paced: bool,
+    ttft_ms: Vec<f64>,
+    time_per_token_ms: Vec<f64>,
+    latency_ms: Vec<f64>,
+    queue_ms: Vec<f64>,
+    pub lag_ms: Vec<f64>,
+    input: Mean,
+    cached: Mean,
+    output: Mean,
+    good: u32,
+    spend: Spend,
+}
+
+impl Tally {
+    /// `prompt_tokens` stands in for the server's count where it gives none.
+    pub fn new(step: &Step, round: u32, target: Option<Target>, prompt_tokens: u32) -> Self {
+        let concurrency = if step.rate.is_some() { 0 } else { step.concurrency };
+        let level = Level {
+            level: step.level,
+            round,
+            concurrency,
+            planned_requests: step.requests,
+            planned_input_tokens: step.padded_to.map(|_| prompt_tokens),
+            ..Level::default()
+        };
+        Self { level, target, is_paced: step.rate.is_some(), ..Self::default() }
+    }
+
+    pub fn add(&mut self, sample: &Sample, queue_ms: f64, ended: Duration, in_flight: u32) {
+        let level = &mut self.level;
+        level.concurrency = level.concurrency.max(in_flight);
+        match sample.status {
+            Status::Cancelled => return,
+            Status::CacheHit => level.cache_hits += 1,
+            Status::Ok => {
+                self.ttft_ms.extend(sample.ttft_ms);
+                self.latency_ms.extend(sample.latency_ms);
+                self.time_per_token_ms.extend(sample.decode_tokens_per_s.map(|speed| 1000.0 / speed));
+                self.input.add(sample.input_tokens);
+                self.cached.add(sample.cached_tokens);
+                self.output.add(sample.output_tokens);
+            }
+            failure => {
+                level.errors += 1;
+                let first = || ErrorKind { count: 0, error: sample.error.clone() };
+                level.errors_by_kind.entry(failure.to_string()).or_insert_with(first).count += 1;
+            }
+        }
+        level.requests += 1;
+        level.duration_s = level.duration_s.max(ended.as_secs_f64());
+        self.queue_ms.extend(self.is_paced.then_some(queue_ms));
+        self.good += u32::from(self.target.is_some_and(|target| target.is_met_by(sample, queue_ms)));
+    }
+
+    pub fn add_spend(&mut self, spend: Spend) {
+        self.spend = [self.spend, spend].into_iter().sum();
+    }
+
+    pub fn level(&mut self) -> Level {
+        let ttft_ms = Distribution::of(&mut self.ttft_ms);
+        let (duration_s, succeeded) = (self.level.duration_s, ttft_ms.count);
+        let per_second = |amount: f64| (duration_s > 0.0).then(|| amount / duration_s);
+        let judged = f64::from(self.level.requests - self.level.cache_hits);
+        let target = self.target.filter(|_| judged > 0.0);
+        let good = f64::from(self.good);
+        let client_lag_ms = Distribution::of(&mut self.lag_ms).p90;
+        let tolerated_lag_ms = TOLERATED_LAG_MS.max(TOLERATED_LAG_SHARE * ttft_ms.p50.unwrap_or(f64::INFINITY));
+        let prompt_tokens = self.level.planned_input_tokens.map(|planned| self.input.get().unwrap_or(planned.into()));
+        Level {
+            requests_per_s: per_second(succeeded.into()).filter(|_| succeeded > 0),
+            output_tokens_per_s: self.output.get().and(per_second(self.output.sum)),
+            time_per_token_ms: Distribution::of(&mut self.time_per_token_ms),
+            latency_ms: Distribution::of(&mut self.latency_ms),
+            queue_ms: self.is_paced.then(|| Distribution::of(&mut self.queue_ms)),
+            input_tokens: self.input.get(),
+            cached_tokens: self.cached.get(),
+            prefill_tokens_per_s: prompt_tokens.zip(ttft_ms.p50).map(|(tokens, ms)| tokens / ms * 1e3),
+            good_share: target.map(|_| good / judged),
+            goodput_per_s: target.and(per_second(good)),
+            meets_target: target.map(|target| 100.0 * good >= target.percent * judged),
+            client_lag_ms,
+            cost: self.spend.total(),
+            client_limited: client_lag_ms.is_some_and(|lag_ms| lag_ms > tolerated_lag_ms),
+            ttft_ms,
+            ..self.level.clone()
+        }
+    }
+}

@@ -1,0 +1,57 @@
+//! A sweep while it runs.
+
+use crate::{Level, Sweeps, collector::Report};
+use serde::{Deserialize, Serialize};
+use std::time::Instant;
+use tokenpace_stats::median;
+use ts_rs::TS;
+
+/// The topic of the events whose data is a [`Live`].
+pub const TOPIC: &str = "load";
+const MOST_MOMENTS: usize = 240;
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
+#[ts(rename = "LoadMoment")]
+pub struct Moment {
+    pub at_s: f64,
+    pub in_flight: u32,
+    /// The median of the requests that ended since the moment before.
+    pub ttft_ms: Option<f64>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, TS)]
+#[ts(rename = "LoadLive")]
+pub struct Live {
+    /// The finished levels.
+    pub sweeps: Sweeps,
+    /// The model under way, its level so far, and its course over time.
+    pub lane: usize,
+    pub level: Level,
+    pub moments: Vec<Moment>,
+}
+
+impl Live {
+    pub(crate) fn advance(&mut self, report: &Report, began: Instant) {
+        let waits: Vec<f64> = report
+            .samples
+            .iter()
+            .filter(|(sample, _)| sample.is_ok())
+            .filter_map(|(sample, _)| sample.ttft_ms)
+            .collect();
+        self.level = report.level.clone();
+        self.moments.push(Moment {
+            at_s: began.elapsed().as_secs_f64(),
+            in_flight: report.in_flight,
+            ttft_ms: median(&waits),
+        });
+        self.moments.drain(..self.moments.len().saturating_sub(MOST_MOMENTS));
+    }
+
+    /// The finished levels together with the one under way.
+    pub(crate) fn so_far(mut self) -> Sweeps {
+        if let Some(model) = self.sweeps.models.get_mut(self.lane).filter(|_| self.level.requests > 0) {
+            model.levels.insert(model.levels.partition_point(|level| level.level < self.level.level), self.level);
+        }
+        self.sweeps
+    }
+}

@@ -1,0 +1,240 @@
+//! What a sweep is asked to do, and the limits on that.
+
+use crate::Target;
+use serde::{Deserialize, Serialize};
+use tokenpace_core::{Prompt, Settings};
+use tokenpace_measure::{Error, Result, Text, text};
+use ts_rs::TS;
+
+const MOST_STREAMS: u32 = 16_384;
+const MOST_REQUESTS: u32 = 1_000_000;
+const MOST_LEVELS: usize = 200;
+const LONGEST_PROMPT: u32 = 1_000_000;
+/// Prompts that are on their way are held in memory.
+const MOST_TOKENS_IN_FLIGHT: u64 = 200_000_000;
+const RATE_IN_FLIGHT: u32 = 1024;
+const TOKENS_A_TURN: u32 = 500;
+/// The fewest requests that can show a 95 % target to be missed by one of them.
+const LEAST_REQUESTS: u32 = 20;
+
+/// What grows from level to level.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, TS)]
+#[serde(rename_all = "snake_case")]
+pub enum Sweep {
+    /// Streams at once; each starts its next request when its last has ended.
+    #[default]
+    Concurrency,
+    /// Requests a second, however many are still running.
+    Rate,
+    /// The prompt's length in tokens.
+    Context,
+    /// The turns of a conversation.
+    Conversation,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, TS)]
+#[serde(rename_all = "snake_case")]
+pub enum Arrivals {
+    #[default]
+    Poisson,
+    Constant,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, TS)]
+#[serde(rename_all = "snake_case")]
+pub enum PrefixCache {
+    Cold,
+    Warm,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
+#[serde(default)]
+pub struct LoadPlan {
+    pub sweep: Sweep,
+    /// As typed: `1,8,64` or `1k 32k`, or a conversation's number of turns. Empty for the usual ones.
+    pub levels: String,
+    /// Requests a level; in a conversation sweep, the number of conversations.
+    pub requests: Option<u32>,
+    /// Streams at once in a sweep over something else; in a rate sweep, the most that are allowed.
+    pub concurrency: Option<u32>,
+    pub arrivals: Arrivals,
+    /// Pads each prompt, or each turn, to about this length.
+    pub input_tokens: Option<u32>,
+    /// Used in turn. Empty for the `stream` probe's prompt.
+    pub prompts: Vec<Prompt>,
+    pub max_tokens: u32,
+    pub timeout_s: f64,
+    /// By default cold, except in a conversation.
+    pub cache: Option<PrefixCache>,
+    pub burst: bool,
+    pub warm_up: bool,
+    pub target: Option<Target>,
+    /// Climbs until the target is missed, then narrows down the most load that meets it.
+    pub search: bool,
+    /// US dollars.
+    pub max_cost: Option<f64>,
+}
+
+impl Default for LoadPlan {
+    fn default() -> Self {
+        Self {
+            sweep: Sweep::default(),
+            levels: String::new(),
+            requests: None,
+            concurrency: None,
+            arrivals: Arrivals::default(),
+            input_tokens: None,
+            prompts: Vec::new(),
+            max_tokens: 256,
+            timeout_s: 120.0,
+            cache: None,
+            burst: false,
+            warm_up: true,
+            target: None,
+            search: false,
+            max_cost: None,
+        }
+    }
+}
+
+/// One level, ready to run.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Step {
+    pub level: f64,
+    pub concurrency: u32,
+    pub requests: u32,
+    pub rate: Option<f64>,
+    /// The length that a new prompt is padded to.
+    pub padded_to: Option<u32>,
+}
+
+impl LoadPlan {
+    /// The levels in rising order. Fails if anything in the plan cannot be run.
+    pub fn ladder(&self) -> Result<Vec<f64>> {
+        let typed = if self.levels.trim().is_empty() { self.usual_levels() } else { &self.levels };
+        let words = typed.split(|c: char| c.is_whitespace() || ",;，、；".contains(c)).filter(|word| !word.is_empty());
+        let mut levels = words.map(|word| self.level(word)).collect::<Result<Vec<_>>>()?;
+        levels.sort_by(f64::total_cmp);
+        levels.dedup();
+        within(levels.len() as f64, 1.0, MOST_LEVELS as f64, text!("The number of levels", "档位数量"))?;
+        let highest = levels[levels.len() - 1];
+        self.check(highest)?;
+        Ok(match self.sweep {
+            Sweep::Conversation => (1..=highest as u32).map(f64::from).collect(),
+            _ => levels,
+        })
+    }
+
+    fn usual_levels(&self) -> &'static str {
+        match (self.sweep, self.search) {
+            (Sweep::Concurrency, false) => "1,2,4,8,16",
+            (Sweep::Concurrency, true) => "1,2,4,8,16,32,64,128,256",
+            (Sweep::Rate, false) => "1,2,4,8",
+            (Sweep::Rate, true) => "0.5,1,2,4,8,16,32,64",
+            (Sweep::Context, _) => "1k,2k,4k,8k,16k,32k",
+            (Sweep::Conversation, _) => "10",
+        }
+    }
+
+    fn level(&self, word: &str) -> Result<f64> {
+        let (digits, scale) = word.strip_suffix(['k', 'K']).map_or((word, 1.0), |digits| (digits, 1000.0));
+        let level = digits.parse::<f64>().ok().map(|number| (number * scale * 1e6).round() / 1e6);
+        let level = level.filter(|level| self.sweep == Sweep::Rate || level.fract() == 0.0).ok_or_else(|| {
+            let usual = self.usual_levels();
+            Error::invalid(text!(
+                "{word:?} is not a level; write them like {usual}.",
+                "{word:?} 不是有效的档位；请写成 {usual} 的形式。"
+            ))
+        })?;
+        match self.sweep {
+            Sweep::Concurrency => within(level, 1.0, MOST_STREAMS, text!("Concurrency", "并发数")),
+            Sweep::Rate => within(level, 0.001, 100_000, text!("A request rate", "请求速率")),
+            Sweep::Context => within(level, 32.0, LONGEST_PROMPT, text!("A prompt's length", "提示词长度")),
+            Sweep::Conversation => within(level, 1.0, MOST_LEVELS as f64, text!("The number of turns", "对话轮数")),
+        }?;
+        Ok(level)
+    }
+
+    fn check(&self, highest: f64) -> Result<()> {
+        self.settings().checked()?;
+        let step = self.step(highest);
+        within(step.requests, 1.0, MOST_REQUESTS, text!("The number of requests", "请求数"))?;
+        within(step.concurrency, 1.0, MOST_STREAMS, text!("Concurrency", "并发数"))?;
+        within(step.padded_to.unwrap_or(1), 1.0, LONGEST_PROMPT, text!("A prompt's length", "提示词长度"))?;
+        self.target.as_ref().map_or(Ok(()), Target::check)?;
+        let held = match self.sweep {
+            Sweep::Conversation => u64::from(step.requests) * highest as u64,
+            _ => u64::from(step.concurrency.min(step.requests)),
+        };
+        let problem = if held * u64::from(step.padded_to.unwrap_or(0)) > MOST_TOKENS_IN_FLIGHT {
+            text!(
+                "That is more than {MOST_TOKENS_IN_FLIGHT} prompt tokens at once; use fewer streams or shorter prompts.",
+                "同时在途的提示词超过 {MOST_TOKENS_IN_FLIGHT} 个 token；请减少并发或缩短提示词。"
+            )
+        } else if self.sweep != Sweep::Rate && step.requests < step.concurrency {
+            let (requests, streams) = (step.requests, step.concurrency);
+            text!(
+                "{requests} requests cannot keep {streams} streams busy; ask for at least {streams} a level.",
+                "{requests} 个请求无法占满 {streams} 路并发；每档请至少发送 {streams} 个。"
+            )
+        } else if self.search && (self.target.is_none() || !self.sweep.is_of_load()) {
+            text!(
+                "A search needs a target, and a sweep over concurrency or request rate.",
+                "搜索需要设定目标，并且只适用于并发或请求速率扫描。"
+            )
+        } else if self.sweep == Sweep::Context && self.input_tokens.is_some() {
+            text!(
+                "A context sweep sets the prompt's length itself; leave the input tokens out.",
+                "上下文扫描会自行设定提示词长度；请不要再指定输入 token 数。"
+            )
+        } else {
+            return Ok(());
+        };
+        Err(Error::invalid(problem))
+    }
+
+    pub(crate) fn step(&self, level: f64) -> Step {
+        let streams = self.concurrency.unwrap_or(1);
+        let (concurrency, requests, padded_to) = match self.sweep {
+            Sweep::Concurrency => (level as u32, LEAST_REQUESTS.max(4 * level as u32), self.input_tokens),
+            Sweep::Rate => {
+                let twenty_seconds = ((20.0 * level) as u32).clamp(LEAST_REQUESTS, MOST_REQUESTS);
+                (self.concurrency.unwrap_or(RATE_IN_FLIGHT), twenty_seconds, self.input_tokens)
+            }
+            Sweep::Context => (streams, streams.saturating_mul(3), Some(level as u32)),
+            Sweep::Conversation => (streams, streams, self.input_tokens.or(Some(TOKENS_A_TURN))),
+        };
+        let rate = (self.sweep == Sweep::Rate).then_some(level);
+        Step { level, concurrency, requests: self.requests.unwrap_or(requests), rate, padded_to }
+    }
+
+    pub(crate) fn settings(&self) -> Settings {
+        Settings {
+            warmup: self.warm_up,
+            max_tokens: Some(self.max_tokens),
+            timeout_s: Some(self.timeout_s),
+            prompts: self.prompts.clone(),
+            ..Settings::default()
+        }
+    }
+
+    pub(crate) fn is_warm(&self) -> bool {
+        self.cache.map_or(self.sweep == Sweep::Conversation, |cache| cache == PrefixCache::Warm)
+    }
+
+    /// Whether an unmeasured request fills the prefix cache before each level.
+    pub(crate) fn primes(&self) -> bool {
+        self.warm_up && self.is_warm() && self.sweep != Sweep::Conversation
+    }
+}
+
+pub(crate) fn within(value: impl Into<f64>, least: f64, most: impl Into<f64>, what: Text) -> Result<()> {
+    let (value, most, Text { en, zh }) = (value.into(), most.into(), what);
+    match (least..=most).contains(&value) {
+        true => Ok(()),
+        false => Err(Error::invalid(text!(
+            "{en} must be from {least} to {most}, not {value}.",
+            "{zh}须在 {least} 到 {most} 之间，当前为 {value}。"
+        ))),
+    }
+}

@@ -1,0 +1,54 @@
+use crate::*;
+use tokenpace_load::{Arrivals, Distribution, Percentile, arrival_times, capacity, knee, next_level};
+
+fn waiting(level: f64, ttft_ms: f64) -> Level {
+    Level { level, requests: 1, ttft_ms: Distribution::of(&mut [ttft_ms]), ..Level::default() }
+}
+
+#[test]
+fn the_knee_is_the_last_level_before_the_wait_doubles() {
+    let knee_of = |waits: &[f64]| knee(&(1..).zip(waits).map(|(n, ms)| waiting(n.into(), *ms)).collect::<Vec<_>>());
+    assert_eq!(knee_of(&[100.0, 130.0, 170.0, 210.0]), Some(3.0));
+    assert_eq!(knee_of(&[900.0, 100.0, 250.0]), Some(2.0), "a cold first level is no baseline");
+    assert_eq!(knee_of(&[100.0, 199.0]), None);
+    assert_eq!(knee_of(&[0.2, 0.9]), None, "noise");
+    assert_eq!(knee(&[waiting(1.0, 100.0), Level { errors: 1, ..waiting(2.0, 100.0) }]), Some(1.0));
+}
+
+#[test]
+fn a_percentile_is_marked_when_the_sample_is_too_small() {
+    let too_few = |count| Distribution::of(&mut vec![1.0; count]).too_few;
+    assert_eq!(too_few(9), [Percentile::P90, Percentile::P99]);
+    assert_eq!(too_few(99), [Percentile::P99]);
+    assert_eq!(too_few(100), []);
+    assert_eq!(Distribution::of(&mut []), Distribution::default());
+}
+
+#[test]
+fn a_search_finds_any_capacity_to_within_five_percent() {
+    let plan = LoadPlan { search: true, ..LoadPlan::default() };
+    let ladder: Vec<f64> = (0..9).map(|power| 2f64.powi(power)).collect();
+    for truth in (0..=256).map(f64::from) {
+        let mut done: Vec<Level> = Vec::new();
+        while let Some(level) = next_level(&plan, &ladder, &done) {
+            done.push(Level { level, meets_target: Some(level <= truth), ..Level::default() });
+            done.sort_by(|a, b| a.level.total_cmp(&b.level));
+            assert!(done.len() <= 15);
+        }
+        let found = capacity(&done).unwrap_or(0.0);
+        assert!((0.95 * truth..=truth).contains(&found), "{found} for {truth}");
+    }
+}
+
+#[test]
+fn arrivals_keep_their_rate_and_poisson_gaps_vary_as_they_should() {
+    for seed in 0..20 {
+        for (arrivals, deviation) in [(Arrivals::Constant, 0.0), (Arrivals::Poisson, 0.1)] {
+            let times: Vec<_> = arrival_times(arrivals, 10.0, 2001, fastrand::Rng::with_seed(seed)).collect();
+            assert!((times[2000].as_secs_f64() - 200.0).abs() < 1e-6);
+            let squares: f64 = times.windows(2).map(|pair| ((pair[1] - pair[0]).as_secs_f64() - 0.1).powi(2)).sum();
+            assert!(((squares / 2000.0).sqrt() - deviation).abs() < 0.01);
+        }
+    }
+    assert_eq!(arrival_times(Arrivals::Poisson, 1.0, 1, fastrand::Rng::with_seed(0)).count(), 1);
+}

@@ -1,0 +1,47 @@
+use crate::*;
+use tokenpace_cost::{Price, set_price};
+use tokenpace_load::Stakes;
+use tokenpace_sim::Failure;
+
+#[test]
+fn sustained_errors_stop_a_sweep() {
+    let rig = Rig::new(model().fail_when(|number, _| (number > 5).then_some(Failure::Status(500))));
+    let sweep = rig.sweep(plan("1,2", 1000));
+    assert_eq!((sweep.levels.len(), rig.simulator.requests().len()), (1, 25));
+    assert!(sweep.stopped.unwrap().en.starts_with("Stopped after 20 errors in a row."));
+}
+
+#[test]
+fn a_wrong_key_stops_it_at_once() {
+    for warm_up in [true, false] {
+        let rig = Rig::with(Simulator::options().key("right"), model());
+        let run = LoadRun::of(&rig.start(LoadPlan { warm_up, ..plan("1,2", 50) }).wait().unwrap()).unwrap();
+        assert_eq!(rig.simulator.requests().len(), 1);
+        assert!(!run.passed() && run.sweeps.sentence.en.contains("key"), "{}", run.sweeps.sentence);
+    }
+}
+
+#[test]
+fn the_spending_cap_is_never_passed() {
+    let rig = Rig::new(model());
+    // A cent a reply.
+    set_price(&rig.core, &rig.model, Some(Price { output: 1000.0, ..Price::default() })).unwrap();
+    let sweep = rig.sweep(LoadPlan { max_tokens: 10, max_cost: Some(0.105), ..plan("4,8", 100) });
+    assert_eq!(rig.simulator.requests().len(), 10);
+    assert!((sweep.levels[0].cost.unwrap() - 0.1).abs() < 1e-9);
+    assert!(sweep.stopped.unwrap().en.contains("spending cap"));
+}
+
+#[test]
+fn the_stakes_name_a_remote_host_and_bound_what_is_sent() {
+    let rig = Rig::new(model());
+    let plan = LoadPlan { warm_up: true, input_tokens: Some(100), max_tokens: 10, ..plan("1,4", 5) };
+    // Working out the stakes contacts nobody.
+    let remote = Stakes::of(&rig.core, &[model_at(&rig.core, "https://llm.invalid/v1".into(), "m")], &plan).unwrap();
+    assert_eq!((remote.requests, remote.streams, remote.output_tokens, remote.cost), (11, 4, 116, None));
+    assert!(remote.question().en.starts_with("This sends up to 11 requests to llm.invalid"));
+
+    assert!(Stakes::of(&rig.core, std::slice::from_ref(&rig.model), &plan).unwrap().remote_hosts.is_empty());
+    rig.sweep(plan);
+    assert_eq!(rig.simulator.requests().len(), 11);
+}

@@ -1,0 +1,125 @@
+use crate::*;
+use std::time::Duration;
+use tokenpace_core::{Event, RunState};
+use tokenpace_load::{Arrivals, Live, Sweep, Target};
+use tokenpace_measure::TokenSource;
+use tokenpace_sim::Failure;
+use tokenpace_testkit::{LlamaServer, wait_until};
+
+#[test]
+fn each_level_sends_its_requests_and_none_besides() {
+    let rig = Rig::new(model().first_token_ms(300));
+    let run = rig.start(plan("8, 2", 8)).wait().unwrap();
+    let records = rig.simulator.requests();
+    assert_eq!((records.len(), most_at_once(&records[..8]), most_at_once(&records[8..])), (16, 2, 8));
+
+    let stored = LoadRun::read(&rig.core, &run.id).unwrap();
+    assert_eq!(stored, LoadRun::of(&run).unwrap());
+    assert!(stored.passed());
+    for (level, streams) in stored.sweeps.models[0].levels.iter().zip([2, 8]) {
+        assert_eq!((level.concurrency, level.requests, level.errors), (streams, 8, 0));
+        assert!(level.ttft_ms.p50.unwrap() >= 300.0 && level.latency_ms.p50.unwrap() >= 355.0);
+        assert!((level.output_tokens_per_s.unwrap() * level.duration_s - 96.0).abs() < 1e-6);
+        assert!(level.duration_s >= 0.355 * f64::from(8 / streams));
+    }
+    let samples = rig.core.run(&run.id).unwrap().models.remove(0).samples;
+    assert_eq!(samples.iter().filter(|sample| sample.round == 2).count(), 8);
+    assert_eq!(rig.core.sample_detail(samples[0].id).unwrap().reply.chunks.len(), 12);
+}
+
+#[test]
+fn starts_are_spread_unless_a_burst_connects_ahead() {
+    let spread = Rig::new(model());
+    spread.sweep(plan("100", 100));
+    let records = spread.simulator.requests();
+    assert!(records[99].arrived - records[0].arrived > Duration::from_millis(20));
+
+    let burst = Rig::new(model());
+    burst.sweep(LoadPlan { burst: true, warm_up: true, ..plan("4", 4) });
+    let methods: Vec<String> = burst.simulator.requests().iter().map(|record| record.method.clone()).collect();
+    assert_eq!(methods, ["POST", "HEAD", "HEAD", "HEAD", "HEAD", "POST", "POST", "POST", "POST"]);
+    assert!(burst.simulator.requests().iter().all(|record| record.connection <= 5));
+}
+
+#[test]
+fn the_knee_and_the_search_find_the_servers_slots() {
+    let rig = Rig::with(Simulator::options().slots(3), model().first_token_ms(150).interval_ms(80).tokens(11));
+    let target = Some(Target { percent: 95.0, ttft_ms: Some(600.0), tokens_per_s: None, latency_ms: None });
+    let sweep = rig.sweep(LoadPlan { target, search: true, ..plan("2,6", 6) });
+    assert_eq!(sweep.levels.iter().map(|level| level.level).collect::<Vec<_>>(), [2.0, 3.0, 4.0, 6.0]);
+    assert_eq!(sweep.capacity, Some(3.0));
+    assert!(sweep.knee >= Some(3.0));
+    assert!(sweep.sentence.en.starts_with("Up to 3 streams, 95% start within 600 ms."), "{}", sweep.sentence);
+}
+
+#[test]
+fn our_own_queue_is_shown_apart_and_counts_against_the_target() {
+    let rig = Rig::new(model().first_token_ms(200).tokens(1));
+    let target = Some(Target { percent: 95.0, ttft_ms: Some(700.0), tokens_per_s: None, latency_ms: None });
+    let (sweep, arrivals) = (Sweep::Rate, Arrivals::Constant);
+    let sweep = rig.sweep(LoadPlan { sweep, arrivals, concurrency: Some(1), target, ..plan("100", 8) });
+    let level = &sweep.levels[0];
+    assert!(level.queue_ms.as_ref().unwrap().p90.unwrap() > 1000.0 && level.ttft_ms.p90.unwrap() < 700.0);
+    assert_eq!((level.concurrency, level.meets_target), (1, Some(false)));
+    assert!(sweep.notes.iter().any(|note| note.en.contains("own queue")));
+}
+
+#[test]
+fn a_rate_does_not_wait_for_replies() {
+    let rig = Rig::new(model().first_token_ms(1000));
+    let level = rig.level(LoadPlan { sweep: Sweep::Rate, ..plan("50", 10) });
+    assert_eq!((level.requests, level.concurrency, most_at_once(&rig.simulator.requests())), (10, 10, 10));
+}
+
+#[test]
+fn errors_are_counted_by_kind_and_are_in_no_time() {
+    let failures = [None, Some(Failure::Status(429)), None, Some(Failure::Cut), None];
+    let rig = Rig::new(model().fail_when(move |number, _| failures[number as usize % 5]));
+    let level = rig.level(plan("2", 20));
+    assert_eq!((level.requests, level.errors, level.ttft_ms.count), (20, 8, 12));
+    assert_eq!([level.errors_by_kind["http_429"].count, level.errors_by_kind["stream_cut"].count], [4, 4]);
+    assert_eq!(rig.simulator.requests().len(), 20);
+}
+
+#[test]
+fn a_missing_count_is_made_by_the_tokenizer() {
+    let rig = Rig::new(model().without_usage());
+    let run = rig.start(plan("2", 2)).wait().unwrap();
+    let sample = rig.core.run(&run.id).unwrap().models.remove(0).samples.remove(0);
+    assert_eq!((sample.token_source, sample.output_tokens), (Some(TokenSource::Tokenizer), Some(12)));
+}
+
+#[test]
+fn stopping_keeps_what_was_measured_and_shown() {
+    let rig = Rig::new(model().fail_when(|number, _| (number > 3).then_some(Failure::Hang)));
+    let events = rig.core.subscribe();
+    let handle = rig.start(plan("1,2", 10));
+    wait_until("three requests on show", || {
+        events.try_iter().any(|event| match event {
+            Event::Feature { data, .. } => serde_json::from_value::<Live>(data).unwrap().level.requests == 3,
+            _ => false,
+        })
+    });
+    handle.stop.cancel();
+    let run = LoadRun::of(&handle.wait().unwrap()).unwrap();
+    let levels = &run.sweeps.models[0].levels;
+    assert_eq!((run.state, levels.len(), levels[0].requests, levels[0].errors), (RunState::Stopped, 1, 3, 0));
+}
+
+#[test]
+fn the_selftest_compares_with_the_simulators_record() {
+    let level = tokenpace_load::selftest("8").unwrap().levels.remove(0);
+    assert_eq!((level.requests, level.errors), (16, 0));
+    assert!((-1.0..150.0).contains(&level.ttft_error_ms.unwrap()), "{level:?}");
+}
+
+#[test]
+fn llama_server_makes_a_third_stream_wait_for_its_two_slots() {
+    let Some(llama) = LlamaServer::start_with(None, 2) else { return };
+    let rig = Rig::new(model());
+    let models = vec![model_at(&rig.core, llama.url(), LlamaServer::MODEL)];
+    let plan = LoadPlan { max_tokens: 48, warm_up: true, ..plan("2,6", 6) };
+    let run = tokenpace_load::start(&rig.core, models, plan, false).unwrap().wait().unwrap();
+    let sweep = LoadRun::of(&run).unwrap().sweeps.models.remove(0);
+    assert_eq!(sweep.knee, Some(2.0), "{sweep:?}");
+}
