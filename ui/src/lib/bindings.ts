@@ -248,7 +248,7 @@ needs_command: Text | null,
  */
 is_saved: boolean, };
 
-export type OpenClawOverview = { config_path: string, has_config: boolean, has_command: boolean, has_skill: boolean, agent: string | null, 
+export type OpenClawOverview = { config_path: string, has_command: boolean, has_skill: boolean, agent: string | null, 
 /**
  * The primary, the fallbacks, then the rest.
  */
@@ -391,6 +391,8 @@ export type Reply = { answer: string, reasoning: string, tool_calls: Array<ToolC
  * In order of arrival. Each takes the next `chars` characters of the text of its kind.
  */
 chunks: Array<Chunk>, };
+
+export type ReportFormat = "markdown" | "csv" | "json" | "html" | "svg" | "png";
 
 export type Run = { schema: number, id: string, kind: RunKind, state: RunState, started_at: string, ended_at: string | null, simulated: boolean, 
 /**
@@ -584,13 +586,17 @@ export type Calls = {
   estimate_test: { args: { models: Array<ModelRef>; settings: RunSettings }; result: CostEstimate };
   evaluation: { args: { id: string }; result: Evaluation };
   evaluation_charts: { args: { id: string; look: Look }; result: Array<Chart> };
+  export_chart: { args: { chart: Chart; heading: Text; format: ReportFormat; look: Look; save_to: string }; result: null };
+  export_run: { args: { id: string; format: ReportFormat; look: Look; save_to: string }; result: null };
   fetch_catalogue: { args: Record<string, never>; result: CatalogueInfo };
   glossary: { args: Record<string, never>; result: Glossary };
+  has_openclaw: { args: Record<string, never>; result: boolean };
   install_skill: { args: Record<string, never>; result: InstalledSkill };
   keyring_problem: { args: Record<string, never>; result: Text | null };
   known_models: { args: { provider: string }; result: ModelList };
   language: { args: Record<string, never>; result: Language };
   list_models: { args: { provider: string }; result: ModelList };
+  model_colors: { args: { names: Array<string> }; result: Array<string> };
   model_prices: { args: { models: Array<ModelRef> }; result: Array<ModelPrice> };
   openclaw_overview: { args: Record<string, never>; result: OpenClawOverview };
   pin_baseline: { args: { id: string }; result: null };
@@ -605,6 +611,8 @@ export type Calls = {
   remove_suite: { args: { name: string }; result: null };
   requests_per_model: { args: { settings: RunSettings }; result: number };
   run: { args: { id: string }; result: Run };
+  run_as_text: { args: { id: string; format: ReportFormat; language: Language }; result: string };
+  run_charts: { args: { id: string; look: Look }; result: Array<Chart> };
   run_pass_rates: { args: { id: string }; result: Array<PassRate | null> };
   run_spend: { args: { id: string }; result: RunSpend };
   running_runs: { args: Record<string, never>; result: Array<RunningRun> };
@@ -623,6 +631,7 @@ export type Calls = {
   suite: { args: { name: string }; result: SuiteTable };
   suite_prompts: { args: { name: string }; result: Array<Prompt> };
   suites: { args: Record<string, never>; result: Array<SuiteOutline> };
+  timeline_chart: { args: { id: string; model: number; look: Look }; result: Chart };
   try_provider: { args: { draft: ProviderDraft; model: string | null; agreed: boolean }; result: Trial };
   unpin_baseline: { args: { id: string }; result: null };
 };

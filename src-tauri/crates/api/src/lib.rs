@@ -1,5 +1,9 @@
 //! Every feature behind one entry point, for the window and the command line.
 
+mod reports;
+
+pub use reports::report;
+
 use serde_json::Value;
 use std::path::PathBuf;
 use tokenpace_core::dispatch::Bindings;
@@ -42,7 +46,10 @@ macro_rules! features {
 
 features! {
     tokenpace_core::calls,
+    tokenpace_report::calls,
+    reports,
     tokenpace_cost::calls,
+    tokenpace_load::calls,
     tokenpace_quality::calls,
     tokenpace_audit::calls,
     tokenpace_openclaw::calls,

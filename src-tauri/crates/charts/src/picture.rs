@@ -37,7 +37,9 @@ pub fn png(svg: &str) -> Result<Vec<u8>> {
     let failed =
         |cause: String| Error::failed(text!("The picture could not be drawn: {cause}", "无法绘制图片：{cause}"));
     let fonts = usvg::FontdbResolver::new(system_fonts);
-    let resolvers = usvg::Resolvers { font: &fonts, ..usvg::Resolvers::default() };
+    // The SVG may come back from the web view, and must not bring files into the picture.
+    let image_href = usvg::ImageHrefResolver { resolve_string: Box::new(|_, _, _| None), ..Default::default() };
+    let resolvers = usvg::Resolvers { font: &fonts, image_href };
     let tree = usvg::Tree::from_data(svg.as_bytes(), &usvg::Options::default(), &resolvers)
         .map_err(|error| failed(error.to_string()))?;
     let (width, height) = (tree.size().width(), tree.size().height());

@@ -4,8 +4,10 @@ use crate::print;
 use serde::Serialize;
 use std::cell::OnceCell;
 use std::path::PathBuf;
+use tokenpace_charts::Look;
 use tokenpace_core::{Core, Run, RunState};
 use tokenpace_measure::Result;
+use tokenpace_report::Format;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Exit {
@@ -49,6 +51,18 @@ impl App {
             Some(core) => Ok(core),
             None => tokenpace_api::open_with(self.audit_dir.clone()).map(|core| self.core.get_or_init(|| core)),
         }
+    }
+
+    /// Prints a run's result, as `show` would.
+    pub fn show_run(&self, run: &Run) -> Result<()> {
+        let report = tokenpace_api::report(self.core()?, run)?;
+        if self.json {
+            return print::bytes(&report.render(Format::Json, &Look::default())?);
+        }
+        print::line("");
+        print::blocks(&report.brief());
+        print::note(format_args!("Saved as {0}; for charts: tokenpace show {0} -o report.html", run.id));
+        Ok(())
     }
 
     /// Prints `value` under `--json`, and otherwise calls `for_people`.

@@ -4,9 +4,9 @@ use crate::{follow::FRAME, print};
 use console::{Term, style, truncate_str};
 use indicatif::{ProgressBar, ProgressDrawTarget, ProgressFinish, ProgressStyle};
 use std::time::{Duration, Instant};
-use tokenpace_core::{Event, Progress, plain_json};
+use tokenpace_core::{Event, Progress};
 use tokenpace_measure::{ChunkKind, FREEZE_MS, Flag, Metric, Probe, Sample, Summary, Text, Unit};
-use tokenpace_report::{Table, grade_cell, median_cell};
+use tokenpace_report::{Table, grade_cell, median_cell, probe_name};
 
 const COLUMNS: [Metric; 2] = [Metric::TtfaMs, Metric::DecodeTokensPerS];
 
@@ -157,5 +157,5 @@ fn outcome(sample: &Sample) -> String {
             .collect(),
     };
     let retried = if sample.has(Flag::Retried) { " (not scored)" } else { "" };
-    format!("{}{round}: {}{retried}{details}", plain_json(&sample.probe).as_str().unwrap_or_default(), sample.status)
+    format!("{}{round}: {}{retried}{details}", probe_name(sample.probe), sample.status)
 }

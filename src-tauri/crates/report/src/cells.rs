@@ -1,7 +1,8 @@
 //! A model's results as the cells of a table.
 
 use crate::document::DASH;
-use tokenpace_measure::{Metric, Summary, Text};
+use tokenpace_core::ModelResult;
+use tokenpace_measure::{Metric, Probe, Summary, Text};
 
 pub(crate) fn or_dash(cell: Option<Text>) -> Text {
     cell.unwrap_or_else(|| Text::verbatim(DASH))
@@ -15,4 +16,12 @@ pub fn grade_cell(summary: &Summary) -> Text {
 
 pub fn median_cell(summary: &Summary, metric: Metric) -> Text {
     or_dash(summary.averages.get(&metric).map(|average| metric.unit().format(average.median)))
+}
+
+pub(crate) fn name_of(model: &ModelResult) -> Text {
+    Text::verbatim(&model.name)
+}
+
+pub(crate) fn ping_ms(model: &ModelResult) -> Option<f64> {
+    model.samples.iter().find(|sample| sample.probe == Probe::Ping && sample.is_ok() && sample.counts())?.ttft_ms
 }

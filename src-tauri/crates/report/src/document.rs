@@ -1,9 +1,11 @@
 //! What a report says, apart from any format.
 
+use std::rc::Rc;
 use tokenpace_charts::{Draw, Unit};
 use tokenpace_measure::Text;
 
 /// Every format escapes these texts itself, so they may hold anything that a user or a server wrote.
+#[derive(Clone)]
 pub enum Block {
     Heading(Text),
     Subheading(Text),
@@ -15,12 +17,12 @@ pub enum Block {
     List(Vec<Text>),
     Table(Table),
     /// Shown in HTML and pictures.
-    Chart(Box<dyn Draw>),
+    Chart(Rc<dyn Draw>),
 }
 
 impl Block {
     pub fn chart(data: impl Draw + 'static) -> Self {
-        Self::Chart(Box::new(data))
+        Self::Chart(Rc::new(data))
     }
 }
 

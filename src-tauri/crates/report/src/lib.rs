@@ -1,9 +1,23 @@
 //! A stored run as Markdown, CSV, JSON, HTML or a picture.
 
+pub mod calls;
 mod cells;
+mod charts;
 mod document;
+mod file;
+mod format;
+mod html;
 mod json;
+mod markdown;
+mod outline;
+mod report;
+mod spreadsheet;
+mod throughput;
 
 pub use cells::{grade_cell, median_cell};
 pub use document::{Block, Findings, Table, figure};
+pub use file::{check_file, write_file};
+pub use format::Format;
 pub use json::json_text;
+pub use outline::{facts, probe_name};
+pub use report::Report;

@@ -8,11 +8,32 @@ mod completions;
 mod serve;
 mod skill;
 mod history;
+mod load;
+mod selftest;
+mod keys;
+mod models;
+mod providers;
+pub mod run;
+mod show;
 
 #[derive(clap::Subcommand)]
 pub enum Command {
+    /// Test models and grade them; the default, so `run` may be left out
+    Run(run::Args),
+    /// Find how much load a server carries, or how it slows with a long context
+    Load(load::Args),
+    /// Measure this computer's timing error against the simulator
+    Selftest(selftest::Args),
     /// List stored runs, newest first
     History(history::Args),
+    /// Show a stored run, or write it as Markdown, CSV, JSON, HTML, SVG or PNG
+    Show(show::Args),
+    /// List, add, change, test and find providers
+    Providers(providers::Args),
+    /// Keep keys in the system's keyring
+    Keys(keys::Args),
+    /// List a provider's models
+    Models(models::Args),
     /// Show every model's newest grade, with a primary and fallbacks
     Audit,
     /// Serve the routing audit and Prometheus metrics over HTTP
@@ -26,6 +47,13 @@ pub enum Command {
 impl Command {
     pub fn run(self, app: &App) -> Result<Exit> {
         match self {
+            Self::Run(args) => run::run(args, app),
+            Self::Show(args) => show::run(args, app),
+            Self::Providers(args) => providers::run(args, app),
+            Self::Keys(args) => keys::run(args, app),
+            Self::Models(args) => models::run(args, app),
+            Self::Load(args) => load::run(args, app),
+            Self::Selftest(args) => selftest::run(args, app),
             Self::History(args) => history::run(args, app),
             Self::Audit => audit::run(app),
             Self::Serve(args) => serve::run(args, app),

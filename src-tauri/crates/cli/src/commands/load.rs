@@ -1,0 +1,203 @@
+//! `tokenpace load`: a sweep over concurrency, request rate, prompt length or a conversation's turns.
+
+use crate::app::{App, Exit};
+use crate::{confirm::with_consent, follow::watch, interrupt, model_flags::ModelFlags, print};
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
+use serde::Deserialize;
+use tokenpace_charts::Unit;
+use tokenpace_core::{Core, Event, Prompt, RunState};
+use tokenpace_load::{Arrivals, Level, Live, LoadPlan, LoadRun, PrefixCache, Sweep, TOPIC, Target};
+use tokenpace_measure::{Error, Result, text};
+use tokenpace_report::figure;
+
+#[derive(clap::Args)]
+pub struct Args {
+    #[command(flatten)]
+    models: ModelFlags,
+    #[command(flatten)]
+    sweep: SweepFlags,
+    #[command(flatten)]
+    requests: RequestFlags,
+    #[command(flatten)]
+    target: TargetFlags,
+}
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "Sweep")]
+struct SweepFlags {
+    /// Streams at once, level by level [default: 1,2,4,8,16]; with another sweep, one number
+    #[arg(long, value_name = "1,8,64")]
+    concurrency: Option<String>,
+    /// Sweep over requests a second
+    #[arg(long, value_name = "1,2,4", group = "other_sweep")]
+    rate: Option<String>,
+    /// Sweep over the prompt's length in tokens
+    #[arg(long, value_name = "1k,32k,128k", group = "other_sweep")]
+    context: Option<String>,
+    /// Hold a conversation of this many turns
+    #[arg(long, value_name = "N", group = "other_sweep")]
+    turns: Option<String>,
+    /// Requests a level [default: 4 a stream and at least 20; 20 s of a rate; 3 of a length]
+    #[arg(long, value_name = "N")]
+    requests: Option<u32>,
+    /// The gaps between requests at a rate [default: poisson]
+    #[arg(long, requires = "rate", value_parser = PossibleValuesParser::new(["poisson", "constant"])
+        .map(|name| if name == "poisson" { Arrivals::Poisson } else { Arrivals::Constant }))]
+    arrivals: Option<Arrivals>,
+    /// Start all streams at the same moment
+    #[arg(long, conflicts_with = "rate")]
+    burst: bool,
+    /// Send no request but the measured ones
+    #[arg(long)]
+    no_warmup: bool,
+    /// Stop before spending more than this many US dollars
+    #[arg(long, value_name = "USD")]
+    max_cost: Option<f64>,
+}
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "Requests")]
+struct RequestFlags {
+    /// Your own prompt
+    #[arg(long, alias = "test-prompt", value_name = "T", allow_hyphen_values = true)]
+    prompt: Option<String>,
+    /// A file of prompts or a saved set, used in turn
+    #[arg(long, value_name = "SET", conflicts_with = "prompt")]
+    prompts: Option<String>,
+    /// Pad each prompt to about this length [default: none; 500 a turn]
+    #[arg(long, value_name = "N")]
+    input_tokens: Option<u32>,
+    /// The cap on output tokens
+    #[arg(long, value_name = "N", default_value_t = LoadPlan::default().max_tokens)]
+    max_tokens: u32,
+    /// Seconds a request
+    #[arg(long, value_name = "S", default_value_t = LoadPlan::default().timeout_s)]
+    timeout: f64,
+    /// The server's prefix cache [default: cold; warm with --turns]
+    #[arg(long, value_parser = PossibleValuesParser::new(["cold", "warm"])
+        .map(|name| if name == "warm" { PrefixCache::Warm } else { PrefixCache::Cold }))]
+    cache: Option<PrefixCache>,
+}
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "Target")]
+struct TargetFlags {
+    /// Requests must start within this many seconds
+    #[arg(long, value_name = "S")]
+    target_ttft: Option<f64>,
+    /// Requests must stream this many tokens a second
+    #[arg(long, value_name = "N")]
+    target_speed: Option<f64>,
+    /// Requests must end within this many seconds
+    #[arg(long, value_name = "S")]
+    target_latency: Option<f64>,
+    /// The share of requests that must do so [default: 95]
+    #[arg(long, value_name = "P")]
+    target_percent: Option<f64>,
+    /// Find the most load that meets the target
+    #[arg(long)]
+    search: bool,
+}
+
+pub fn run(args: Args, app: &App) -> Result<Exit> {
+    let core = app.core()?;
+    let plan = args.plan(core)?;
+    plan.ladder()?;
+    let models = args.models.choose(core)?;
+    let start =
+        || with_consent(args.models.yes, |agreed| tokenpace_load::start(core, models.clone(), plan.clone(), agreed));
+    let run = LoadRun::of(&watch(app, start, progress())?)?;
+    app.show(&run, || {
+        print::blocks(&run.sweeps.blocks());
+        print::note(format_args!("Stored as {0}; `tokenpace show {0}` exports it.", run.id));
+    })?;
+    Ok(match run.state {
+        RunState::Stopped if interrupt::happened() => Exit::Interrupted,
+        state => Exit::Done.missed_if(state != RunState::Finished || !run.passed()),
+    })
+}
+
+impl Args {
+    fn plan(&self, core: &Core) -> Result<LoadPlan> {
+        let Self { sweep: flags, requests, target, .. } = self;
+        let others =
+            [(Sweep::Rate, &flags.rate), (Sweep::Context, &flags.context), (Sweep::Conversation, &flags.turns)];
+        let (sweep, levels, concurrency) = match others.into_iter().find(|(_, levels)| levels.is_some()) {
+            Some((sweep, levels)) => (sweep, levels, flags.concurrency.as_deref().map(one_number).transpose()?),
+            None => (Sweep::Concurrency, &flags.concurrency, None),
+        };
+        Ok(LoadPlan {
+            sweep,
+            levels: levels.clone().unwrap_or_default(),
+            requests: flags.requests,
+            concurrency,
+            arrivals: flags.arrivals.unwrap_or_default(),
+            input_tokens: requests.input_tokens,
+            prompts: match &requests.prompts {
+                Some(set) => tokenpace_quality::prompt_set(core, set)?,
+                None => requests.prompt.iter().map(|prompt| Prompt { system: None, prompt: prompt.clone() }).collect(),
+            },
+            max_tokens: requests.max_tokens,
+            timeout_s: requests.timeout,
+            cache: requests.cache,
+            burst: flags.burst,
+            warm_up: !flags.no_warmup,
+            target: target.target(),
+            search: target.search,
+            max_cost: flags.max_cost,
+        })
+    }
+}
+
+impl TargetFlags {
+    fn target(&self) -> Option<Target> {
+        self.target_ttft.or(self.target_speed).or(self.target_latency).or(self.target_percent).map(|_| Target {
+            percent: self.target_percent.unwrap_or(95.0),
+            ttft_ms: self.target_ttft.map(|seconds| seconds * 1e3),
+            tokens_per_s: self.target_speed,
+            latency_ms: self.target_latency.map(|seconds| seconds * 1e3),
+        })
+    }
+}
+
+fn one_number(typed: &str) -> Result<u32> {
+    typed.trim().parse().map_err(|_| {
+        Error::invalid(text!(
+            "With --rate, --context or --turns, --concurrency takes one whole number, not {typed:?}.",
+            "与 --rate、--context 或 --turns 同用时，--concurrency 只接受一个整数，而不是 {typed:?}。"
+        ))
+    })
+}
+
+/// A bar for the level under way, and a line for each that has ended.
+fn progress() -> impl FnMut(Option<&Event>) {
+    let style = ProgressStyle::with_template("{bar:24.blue/dim} {pos}/{len} {wide_msg}")
+        .map(|style| style.progress_chars("━─"));
+    let bar = ProgressBar::no_length()
+        .with_style(style.unwrap_or(ProgressStyle::default_bar()))
+        .with_finish(ProgressFinish::AndClear);
+    let mut announced = None;
+    move |event| {
+        let Some(Event::Feature { topic, data, .. }) = event else { return };
+        let Some(Live { sweeps, lane, level, .. }) = Live::deserialize(data).ok().filter(|_| topic == TOPIC) else {
+            return;
+        };
+        let line =
+            format!("{} at {}: {}", sweeps.models[lane].name, sweeps.plan.sweep.describe(level.level), outcome(&level));
+        bar.set_length(level.planned_requests.into());
+        bar.set_position(level.requests.into());
+        bar.set_message(print::safe(&line));
+        if level.requests == level.planned_requests
+            && announced.replace((lane, level.round)) != Some((lane, level.round))
+        {
+            bar.suspend(|| print::note(line));
+        }
+    }
+}
+
+fn outcome(level: &Level) -> String {
+    let (wait, speed) =
+        (figure(Unit::Millis, level.ttft_ms.p50), figure(Unit::TokensPerSecond, level.output_tokens_per_s));
+    format!("first token {wait}, {speed}, {} failed", level.errors)
+}

@@ -1,0 +1,68 @@
+use crate::app::{App, Exit};
+use crate::{model_flags::EndpointFlags, print};
+use serde_json::json;
+use tokenpace_charts::Unit;
+use tokenpace_measure::{ListedModel, Result, Text};
+use tokenpace_report::{Table, figure};
+
+#[derive(clap::Args)]
+#[command(
+    after_help = "Examples:\n  tokenpace models nim --filter mistral\n  tokenpace models --url http://localhost:11434 --protocol ollama"
+)]
+pub struct Args {
+    /// The same as --provider
+    #[arg(value_name = "PROVIDER", conflicts_with = "provider")]
+    named: Option<String>,
+    /// Only the models whose id contains this
+    #[arg(long, value_name = "TEXT", default_value = "", hide_default_value = true)]
+    filter: String,
+    /// Embedding, speech and image models too
+    #[arg(long)]
+    all: bool,
+    #[command(flatten)]
+    endpoint: EndpointFlags,
+}
+
+pub fn run(args: Args, app: &App) -> Result<Exit> {
+    let core = app.core()?;
+    let endpoint = EndpointFlags { provider: args.named.or(args.endpoint.provider), ..args.endpoint };
+    let provider = endpoint.open(core)?;
+    let list = match core.list_models(&provider) {
+        Err(error) if !core.provider(&provider)?.typed_models.is_empty() => {
+            print::warning(error);
+            core.known_models(&provider)?
+        }
+        listed => listed?,
+    };
+    let mut models = list.listed;
+    for typed in &list.typed {
+        if models.iter().all(|model| model.id != *typed) {
+            models.push(ListedModel::new(typed, Some(true)));
+        }
+    }
+    let filter = args.filter.to_lowercase();
+    models.retain(|model| (model.chat || args.all) && model.id.to_lowercase().contains(&filter));
+    app.show(&json!({ "provider": core.provider(&provider)?.id, "models": models }), || show(&models))?;
+    Ok(Exit::Done)
+}
+
+fn show(models: &[ListedModel]) {
+    if models.iter().all(|model| model.chat && model.price.is_none() && model.context_tokens.is_none()) {
+        models.iter().for_each(|model| print::line(&model.id));
+    } else {
+        let row = |model: &ListedModel| {
+            vec![
+                Text::verbatim(&model.id),
+                Text::verbatim(if model.chat { "chat" } else { "other" }),
+                figure(Unit::Count, model.context_tokens.map(f64::from)),
+                figure(Unit::Dollars, model.price.map(|price| price.input)),
+                figure(Unit::Dollars, model.price.map(|price| price.output)),
+            ]
+        };
+        let titles = ["Model", "Kind", "Context", "In, per million", "Out, per million"];
+        print::table(&Table::new(titles.map(Text::verbatim), models.iter().map(row)));
+    }
+    if models.is_empty() {
+        print::note("No model matches.");
+    }
+}

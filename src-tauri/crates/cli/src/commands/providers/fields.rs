@@ -1,0 +1,117 @@
+//! A provider's settings as flags.
+
+use crate::{commands::keys::read_key, model_flags::protocol_parser};
+use serde_json::Value;
+use std::path::PathBuf;
+use tokenpace_core::{DraftHeader, ProviderDraft};
+use tokenpace_measure::{Error, Protocol, Result, text};
+
+#[derive(clap::Args)]
+pub struct Fields {
+    /// What to call it; a new provider's id is made from this
+    #[arg(long)]
+    name: Option<String>,
+    /// Its address, in any usual form
+    #[arg(long, value_name = "U")]
+    url: Option<String>,
+    /// What it speaks
+    #[arg(long, value_name = "P", value_parser = protocol_parser())]
+    protocol: Option<Protocol>,
+    /// Read a key for the keyring from a hidden prompt or standard input
+    #[arg(long)]
+    ask_key: bool,
+    /// Read the key from this environment variable at each run
+    #[arg(long, value_name = "VARIABLE", conflicts_with = "ask_key")]
+    key_env: Option<String>,
+    /// Models to offer besides those that it lists
+    #[arg(long, visible_alias = "model", value_name = "A,B", value_delimiter = ',')]
+    models: Vec<String>,
+    /// An extra header; an empty value removes it
+    #[arg(long, short = 'H', value_name = "NAME: VALUE")]
+    header: Vec<String>,
+    /// An extra header that is kept in the keyring
+    #[arg(long, value_name = "NAME: VALUE")]
+    secret_header: Vec<String>,
+    /// An extra request field, whose value is JSON or text; an empty value removes it
+    #[arg(long, value_name = "NAME=VALUE")]
+    field: Vec<String>,
+    /// An HTTP or SOCKS proxy; an empty value removes it
+    #[arg(long, value_name = "U")]
+    proxy: Option<String>,
+    /// A PEM file of a certificate authority to trust
+    #[arg(long, value_name = "F")]
+    ca: Option<PathBuf>,
+    /// The most requests a minute
+    #[arg(long, value_name = "N")]
+    rate: Option<f64>,
+    /// How many models may be asked at once
+    #[arg(long, value_name = "N")]
+    parallel: Option<u32>,
+    /// Agree to sending the key over plain HTTP, or to a changed address
+    #[arg(long, short)]
+    pub yes: bool,
+}
+
+impl Fields {
+    /// Changes only what a flag names.
+    pub fn apply(self, mut draft: ProviderDraft) -> Result<ProviderDraft> {
+        for (headers, secret) in [(&self.header, false), (&self.secret_header, true)] {
+            for header in headers {
+                let (name, value) = pair(header, ':', "NAME: VALUE")?;
+                draft.headers.retain(|earlier| !earlier.name.eq_ignore_ascii_case(name));
+                draft.headers.extend(value.map(|value| DraftHeader {
+                    name: name.into(),
+                    value: Some(value.into()),
+                    secret,
+                }));
+            }
+        }
+        for field in &self.field {
+            match pair(field, '=', "NAME=VALUE")? {
+                (name, Some(value)) => draft.extra_fields.insert(name.into(), json_or_text(name, value)?),
+                (name, None) => draft.extra_fields.remove(name),
+            };
+        }
+        let ca_pem = self.ca.map(|file| {
+            let name = file.display();
+            std::fs::read_to_string(&file)
+                .map_err(|error| Error::invalid(text!("{name} cannot be read: {error}.", "无法读取 {name}：{error}。")))
+        });
+        Ok(ProviderDraft {
+            ca_pem: ca_pem.transpose()?.or(draft.ca_pem),
+            key: if self.ask_key {
+                Some(read_key("this provider")?)
+            } else {
+                draft.key.filter(|_| self.key_env.is_none())
+            },
+            key_variable: self.key_env.or(draft.key_variable),
+            name: self.name.unwrap_or(draft.name),
+            url: self.url.unwrap_or(draft.url),
+            protocol: self.protocol.or(draft.protocol),
+            typed_models: if self.models.is_empty() { draft.typed_models } else { self.models },
+            proxy: self.proxy.or(draft.proxy),
+            requests_per_minute: self.rate.or(draft.requests_per_minute),
+            parallel: self.parallel.or(draft.parallel),
+            ..draft
+        })
+    }
+}
+
+/// The error does not quote the flag, which may hold a secret.
+fn pair<'a>(flag: &'a str, separator: char, form: &str) -> Result<(&'a str, Option<&'a str>)> {
+    let (name, value) = flag
+        .split_once(separator)
+        .filter(|(name, _)| !name.trim().is_empty())
+        .ok_or_else(|| Error::invalid(text!("Write each as “{form}”.", "请写成“{form}”的形式。")))?;
+    Ok((name.trim(), Some(value.trim()).filter(|value| !value.is_empty())))
+}
+
+fn json_or_text(name: &str, value: &str) -> Result<Value> {
+    serde_json::from_str(value).or_else(|error| match value.starts_with(['{', '[']) {
+        true => Err(Error::invalid(text!(
+            "The field “{name}” is not valid JSON: {error}.",
+            "字段“{name}”不是有效的 JSON：{error}。"
+        ))),
+        false => Ok(value.into()),
+    })
+}

@@ -1,0 +1,69 @@
+use crate::app::{App, Exit};
+use crate::run_flags::{OutputFlags, RequestFlags};
+use crate::{follow::follow, model_flags::ModelFlags, print};
+use tokenpace_core::{Probes, Run, Settings};
+use tokenpace_measure::{Grade, Result};
+
+pub const EXAMPLES: &str = "\
+Examples:
+  tokenpace --provider demo                                   Try it on simulated models
+  tokenpace --url http://localhost:8080/v1 --models a,b --csv
+  tokenpace --provider nim --models mistral-small-4,ministral-14b
+  tokenpace --provider nim --all --ping-only                  Which routes are alive?
+  tokenpace --auto                                            OpenClaw's model, without a key
+  tokenpace show latest --output report.html
+
+Exit status: 0; 1 if no request succeeded or a threshold was missed; 2 for a wrong call; 130 after Ctrl-C.";
+
+#[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
+pub struct Args {
+    #[command(flatten)]
+    models: ModelFlags,
+    /// Rounds of the probes
+    #[arg(long, value_name = "N", default_value_t = Settings::default().rounds, help_heading = "Requests")]
+    iterations: u32,
+    /// Leave out the quality probe
+    #[arg(long, help_heading = "Requests")]
+    stream_only: bool,
+    /// Only ask whether each model is alive
+    #[arg(long, conflicts_with_all = ["stream_only", "no_warmup"], help_heading = "Requests")]
+    ping_only: bool,
+    #[command(flatten)]
+    requests: RequestFlags,
+    #[command(flatten)]
+    output: OutputFlags,
+    /// Exit with 1 if a model's grade is below G, or it has none
+    #[arg(long, value_name = "G", help_heading = "Output")]
+    fail_under: Option<Grade>,
+}
+
+pub fn run(args: Args, app: &App) -> Result<Exit> {
+    let probes = match (args.ping_only, args.stream_only) {
+        (true, _) => Probes::Ping,
+        (_, true) => Probes::Stream,
+        _ => Probes::Full,
+    };
+    let settings = Settings { probes, rounds: args.iterations, ..args.requests.settings() }.checked()?;
+    let output = if args.models.endpoint.url.is_some() { args.output.or_default_report() } else { args.output };
+    output.check()?;
+
+    let core = app.core()?;
+    let models = args.models.choose(core)?;
+    args.models.confirm_requests(core, &models, settings.requests_per_model())?;
+    let run = follow(app, || core.start_test(models, settings))?;
+
+    let written = output.write(core, &run);
+    app.show_run(&run)?;
+    written?;
+    Ok(Exit::of(&run).missed_if(args.fail_under.is_some_and(|least| falls_short(&run, least))))
+}
+
+fn falls_short(run: &Run, least: Grade) -> bool {
+    let short = run.models.iter().filter(|model| model.summary.grade < Some(least));
+    let names: Vec<&str> = short.map(|model| model.name.as_str()).collect();
+    if !names.is_empty() {
+        print::error(format_args!("Without a grade of {least} or better: {}.", names.join(", ")));
+    }
+    !names.is_empty()
+}

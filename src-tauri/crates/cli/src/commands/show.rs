@@ -1,0 +1,59 @@
+use crate::app::{App, Exit};
+use crate::{print, run_flags::language_parser};
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+use std::io::{IsTerminal, stdout};
+use std::path::PathBuf;
+use tokenpace_charts::Look;
+use tokenpace_measure::{Error, Language, Result, text};
+use tokenpace_report::{Format, facts, write_file};
+
+#[derive(clap::Args)]
+#[command(after_help = "Examples:
+  tokenpace show latest
+  tokenpace show 20270102-0900 --format csv
+  tokenpace show latest --output report.html --language zh")]
+pub struct Args {
+    /// A run's id, the start of one, or `latest`
+    #[arg(default_value = "latest")]
+    id: String,
+    /// The report's format [default: by the output file's extension]
+    #[arg(long, conflicts_with = "json", value_parser = format_parser())]
+    format: Option<Format>,
+    /// Write the report to this file
+    #[arg(long, short, value_name = "F")]
+    output: Option<PathBuf>,
+    /// The language of a Markdown or HTML report, or a picture
+    #[arg(long, value_name = "L", default_value = "en", value_parser = language_parser())]
+    language: Language,
+    /// Draw a picture light on dark
+    #[arg(long)]
+    dark: bool,
+}
+
+fn format_parser() -> impl TypedValueParser<Value = Format> {
+    let markdown = clap::builder::PossibleValue::new("markdown").alias("md");
+    let others = ["csv", "json", "html", "svg", "png"].map(Into::into);
+    PossibleValuesParser::new([markdown].into_iter().chain(others)).try_map(|name| name.parse::<Format>())
+}
+
+pub fn run(args: Args, app: &App) -> Result<Exit> {
+    let core = app.core()?;
+    let run = core.run(&args.id)?;
+    let report = tokenpace_api::report(core, &run)?;
+    let render = |format| report.render(format, &Look { dark: args.dark, language: args.language, ..Look::default() });
+    match (args.output, args.format.or(app.json.then_some(Format::Json))) {
+        (Some(file), format) => {
+            write_file(&file, &render(format.unwrap_or(Format::of_file(&file)))?)?;
+            print::note(format_args!("Wrote {}", file.display()));
+        }
+        (None, Some(Format::Png)) if stdout().is_terminal() => {
+            return Err(Error::invalid(text!(
+                "A PNG needs a file; add --output chart.png.",
+                "PNG 需要写入文件；请加上 --output chart.png。"
+            )));
+        }
+        (None, Some(format)) => print::bytes(&render(format)?)?,
+        (None, None) => print::blocks(&[facts(&run), report.brief()].concat()),
+    }
+    Ok(Exit::Done)
+}

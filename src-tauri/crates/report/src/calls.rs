@@ -1,0 +1,19 @@
+//! The window's calls for a run's charts.
+
+use crate::charts::{model_streams, models_compared};
+use crate::{Format, report::picture, write_file};
+use std::path::PathBuf;
+use tokenpace_charts::{Chart, Draw, Look, model_color};
+use tokenpace_measure::Text;
+
+tokenpace_core::calls! { |core|
+    model_colors(names: Vec<String>) -> Vec<String> = Ok(names.iter().map(|name| model_color(name)).collect());
+    run_charts(id: String, look: Look) -> Vec<Chart> =
+        Ok(models_compared(&core.run(&id)?).iter().map(|chart| chart.draw(&look)).collect());
+    timeline_chart(id: String, model: usize, look: Look) -> Chart =
+        Ok(model_streams(core, &core.run(&id)?, model)?.draw(&look));
+    export_chart(chart: Chart, heading: Text, format: Format, look: Look, save_to: PathBuf) -> () = {
+        let look = Look { width: chart.width, ..look };
+        write_file(&save_to, &picture(&heading, &Text::verbatim("Tokenpace"), &[chart], format, &look)?)
+    };
+}

@@ -1,0 +1,106 @@
+//! Which parts of a run each format gets, and in what order.
+
+use crate::{Block, Findings, Format, charts, html, json_text, markdown, outline, spreadsheet, throughput};
+use tokenpace_charts::{Chart, Look, png, sheet};
+use tokenpace_core::{Core, Probes, Run, RunKind};
+use tokenpace_measure::{Error, Result, Text, text};
+
+pub struct Report<'a> {
+    pub core: &'a Core,
+    pub run: &'a Run,
+    pub findings: Findings,
+}
+
+impl Report<'_> {
+    /// The result in a screenful, with the conclusion last, where a terminal leaves the eye.
+    pub fn brief(&self) -> Vec<Block> {
+        let leaderboard = self.is_of_probes().then(|| outline::leaderboard(self.run)).unwrap_or_default();
+        [
+            leaderboard,
+            outline::remarks(self.run),
+            self.findings.blocks.clone(),
+            self.verdict(),
+            outline::label(self.run),
+        ]
+        .concat()
+    }
+
+    pub fn render(&self, format: Format, look: &Look) -> Result<Vec<u8>> {
+        let title = outline::title(self.run);
+        Ok(match format {
+            Format::Markdown => markdown::render(&title, &self.in_scripts_order(), look.language).into(),
+            Format::Html => html::render(&title, &self.illustrated()?, look.language)?.into(),
+            Format::Json => self.findings.json.as_ref().map_or_else(|| json_text(self.run), json_text).into(),
+            Format::Csv => match &self.findings.csv {
+                Some(table) => spreadsheet::render(table)?,
+                None => spreadsheet::render(&spreadsheet::samples(self.run))?,
+            },
+            Format::Svg | Format::Png => {
+                let draw = |block: &Block| if let Block::Chart(data) = block { Some(data.draw(look)) } else { None };
+                let charts: Vec<Chart> = self.illustrated()?.iter().filter_map(draw).collect();
+                picture(&outline::caption(self.run), &self.run.headline(), &charts, format, look)?
+            }
+        })
+    }
+
+    /// Sweeps and suites send requests of their own, which the standard tables do not describe.
+    fn is_of_probes(&self) -> bool {
+        !matches!(self.run.kind, RunKind::Load | RunKind::Quality)
+    }
+
+    fn verdict(&self) -> Vec<Block> {
+        let has_own = self.findings.blocks.iter().any(|block| matches!(block, Block::Verdict(_)));
+        if has_own { Vec::new() } else { outline::verdict(self.run) }
+    }
+
+    fn head(&self) -> Vec<Block> {
+        [outline::facts(self.run), outline::label(self.run), self.verdict()].concat()
+    }
+
+    fn grades(&self) -> Vec<Block> {
+        let heading = match self.run.settings.probes {
+            Probes::Ping => text!("Pings", "连通性"),
+            _ => text!("Grades", "评级"),
+        };
+        [vec![Block::Heading(heading)], outline::leaderboard(self.run)].concat()
+    }
+
+    fn remarks(&self) -> Vec<Block> {
+        let remarks = outline::remarks(self.run);
+        let heading = (!remarks.is_empty()).then(|| Block::Heading(text!("Failures and notes", "失败与说明")));
+        heading.into_iter().chain(remarks).collect()
+    }
+
+    fn in_scripts_order(&self) -> Vec<Block> {
+        let probes = self.is_of_probes().then(|| [throughput::tables(self.run), self.grades()].concat());
+        [self.head(), probes.unwrap_or_default(), self.findings.blocks.clone(), self.remarks()].concat()
+    }
+
+    fn illustrated(&self) -> Result<Vec<Block>> {
+        let (mut overview, mut tables) = (Vec::new(), Vec::new());
+        if self.is_of_probes() {
+            overview = self.grades();
+            overview.extend(charts::models_compared(self.run).into_iter().map(Block::chart));
+            overview.extend(charts::first_streams(self.core, self.run)?.map(Block::chart));
+            if self.run.settings.probes != Probes::Ping {
+                tables = throughput::tables(self.run);
+            }
+        }
+        Ok([self.head(), overview, self.findings.blocks.clone(), self.remarks(), tables].concat())
+    }
+}
+
+pub(crate) fn picture(
+    heading: &Text,
+    subheading: &Text,
+    charts: &[Chart],
+    format: Format,
+    look: &Look,
+) -> Result<Vec<u8>> {
+    let svg = sheet(heading, subheading, charts, look);
+    match format {
+        Format::Svg => Ok(svg.into()),
+        Format::Png => png(&svg),
+        _ => Err(Error::invalid(text!("A chart is saved as SVG or PNG.", "图表只能保存为 SVG 或 PNG。"))),
+    }
+}

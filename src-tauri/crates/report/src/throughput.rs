@@ -1,0 +1,89 @@
+//! The tables of the `stream` probe. Scripts read their first columns by name, so those do not change.
+
+use crate::cells::{name_of, or_dash};
+use crate::{Block, Table};
+use tokenpace_core::{ModelResult, Run, plain_json};
+use tokenpace_measure::{Flag, Metric, Probe, Sample, Text, text};
+
+pub(crate) fn tables(run: &Run) -> Vec<Block> {
+    let titles = [
+        text!("Model", "模型"),
+        text!("Avg Tokens/s", "平均 token/s"),
+        text!("Avg Latency(s)", "平均耗时(s)"),
+        text!("Avg Output Tokens", "平均输出 token"),
+        text!("Error Rate", "错误率"),
+        text!("Avg First Token(s)", "平均首 token(s)"),
+        text!("Avg Decode Tokens/s", "平均解码 token/s"),
+        text!("Samples", "样本数"),
+    ];
+    let mut blocks = vec![
+        Block::Heading(text!("Summary", "汇总")),
+        Block::Table(Table::new(titles, run.models.iter().map(averages))),
+        Block::Heading(text!("Detail", "明细")),
+    ];
+    for model in &run.models {
+        blocks.extend([Block::Subheading(name_of(model)), Block::Table(detail(model))]);
+    }
+    blocks
+}
+
+fn number(value: Option<impl Into<f64>>, decimals: usize) -> Text {
+    or_dash(value.map(|value| Text::verbatim(format!("{:.decimals$}", value.into()))))
+}
+
+fn seconds(ms: Option<f64>) -> Text {
+    number(ms.map(|ms| ms / 1e3), 3)
+}
+
+fn streams(model: &ModelResult) -> impl Iterator<Item = &Sample> {
+    model.samples.iter().map(|stored| &stored.sample).filter(|it| it.probe == Probe::Stream && !it.has(Flag::Retried))
+}
+
+fn averages(model: &ModelResult) -> Vec<Text> {
+    let scored = || streams(model).filter(|sample| sample.is_scored());
+    let (count, failed) = (scored().count() as f64, scored().filter(|sample| !sample.is_ok()).count() as f64);
+    // A model that its ping found missing gets no stream, and has failed all the same.
+    let error_rate =
+        if count > 0.0 { Some(failed / count) } else { model.summary.error_rate.filter(|_| model.summary.scored == 0) };
+    let mean = |metric| model.summary.mean(metric);
+    vec![
+        name_of(model),
+        number(mean(Metric::TokensPerS), 1),
+        seconds(mean(Metric::LatencyMs)),
+        number(mean(Metric::OutputTokens), 1),
+        or_dash(error_rate.map(|rate| Text::verbatim(format!("{:.1}%", rate * 100.0)))),
+        seconds(mean(Metric::TtftMs)),
+        number(mean(Metric::DecodeTokensPerS), 1),
+        number(Some(count), 0),
+    ]
+}
+
+fn detail(model: &ModelResult) -> Table {
+    let titles = [
+        text!("Iter", "轮次"),
+        text!("Latency(s)", "耗时(s)"),
+        text!("Output Tokens", "输出 token"),
+        text!("Tokens/s", "token/s"),
+        text!("Status", "状态"),
+        text!("First Token(s)", "首 token(s)"),
+        text!("Decode Tokens/s", "解码 token/s"),
+        text!("Longest Pause(s)", "最长停顿(s)"),
+        text!("Flags", "标记"),
+    ];
+    let row = |sample: &Sample| {
+        let flags: Vec<String> =
+            sample.flags.iter().filter_map(|flag| plain_json(flag).as_str().map(String::from)).collect();
+        vec![
+            number(Some(sample.round), 0),
+            seconds(sample.latency_ms),
+            number(sample.output_tokens, 0),
+            number(sample.tokens_per_s, 1),
+            Text::verbatim(if sample.is_ok() { "✅".into() } else { sample.status.to_string() }),
+            seconds(sample.ttft_ms),
+            number(sample.decode_tokens_per_s, 1),
+            seconds(sample.max_gap_ms),
+            Text::verbatim(flags.join(", ")),
+        ]
+    };
+    Table::new(titles, streams(model).map(row))
+}
