@@ -5,6 +5,7 @@ use crate::{Auto, Environment, Overview, Wanted, adopt, overview};
 use tokenpace_core::{KeyStore, ProviderView, Settings};
 
 tokenpace_core::calls! { |core|
+    has_openclaw() -> bool = Ok(Environment::current().has_openclaw());
     openclaw_overview() -> Overview = overview(core, &Environment::current());
     start_openclaw_test(names: Vec<String>, via_cli: bool, settings: Settings) -> String =
         Auto::plan(core, &Environment::current(), &Wanted { names, all: false, via_cli })?

@@ -62,6 +62,10 @@ impl Environment {
         which::which_in_global("openclaw", Some(folders)).ok()?.next()
     }
 
+    pub fn has_openclaw(&self) -> bool {
+        self.config_path().exists() || self.program().is_some()
+    }
+
     pub(crate) fn command(&self) -> Option<Command> {
         let mut command = Command::new(self.program()?);
         command.env_clear().envs(&self.variables).stdin(Stdio::null());

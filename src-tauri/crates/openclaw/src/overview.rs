@@ -12,7 +12,6 @@ use ts_rs::TS;
 #[ts(rename = "OpenClawOverview")]
 pub struct Overview {
     pub config_path: PathBuf,
-    pub has_config: bool,
     pub has_command: bool,
     pub has_skill: bool,
     pub agent: Option<String>,
@@ -70,7 +69,6 @@ pub fn overview(core: &Core, environment: &Environment) -> Result<Overview> {
     };
     Ok(Overview {
         config_path: config.path().into(),
-        has_config: !config.root.is_null(),
         has_command: environment.program().is_some(),
         has_skill: skill::is_installed(environment),
         agent: config.agent_id().map(str::to_owned),

@@ -135,7 +135,7 @@ fn chosen(config: &Config, wanted: &Wanted) -> Result<Vec<ModelRef>> {
     };
     if !models.is_empty() {
         Ok(models)
-    } else if config.root.is_null() && config.environment.program().is_none() {
+    } else if !config.environment.has_openclaw() {
         // A missing OpenClaw is a result, `cli_error`, which scheduled jobs read from the report.
         Ok(vec![ModelRef { provider: "openclaw".into(), model: "default".into() }])
     } else {

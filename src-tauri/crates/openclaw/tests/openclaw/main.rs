@@ -1,3 +1,4 @@
+mod auto;
 mod change;
 mod command;
 mod config;
