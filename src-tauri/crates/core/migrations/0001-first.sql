@@ -53,3 +53,49 @@ CREATE TABLE replies (
     reply TEXT NOT NULL,
     wire TEXT
 ) STRICT;
+
+CREATE INDEX runs_listed ON runs (simulated, kind, started_at) WHERE deleted_at IS NULL;
+CREATE INDEX runs_deleted ON runs (deleted_at) WHERE deleted_at IS NOT NULL;
+
+-- The tables from here on are the history's index, which it derives from the runs in this queue.
+CREATE TABLE unindexed_runs (run INTEGER PRIMARY KEY) STRICT;
+CREATE TRIGGER queue_for_index AFTER UPDATE OF state, deleted_at ON runs BEGIN
+    INSERT OR IGNORE INTO unindexed_runs VALUES (new.key);
+END;
+
+-- Results that may be drawn as one line.
+CREATE TABLE series (
+    key INTEGER PRIMARY KEY AUTOINCREMENT,
+    conditions TEXT NOT NULL,
+    served_model TEXT,
+    last_at INTEGER NOT NULL
+) STRICT;
+CREATE INDEX series_by_conditions ON series (conditions);
+
+CREATE TABLE series_runs (
+    series INTEGER NOT NULL,
+    kind TEXT NOT NULL,
+    at INTEGER NOT NULL,
+    run INTEGER NOT NULL,
+    PRIMARY KEY (series, kind, at, run)
+) STRICT, WITHOUT ROWID;
+CREATE INDEX series_runs_by_run ON series_runs (run);
+
+-- A week of one figure's values, packed so that years of them are read in milliseconds.
+CREATE TABLE series_weeks (
+    series INTEGER NOT NULL,
+    figure TEXT NOT NULL,
+    week INTEGER NOT NULL,
+    points BLOB NOT NULL,
+    PRIMARY KEY (series, figure, week)
+) STRICT;
+
+CREATE TABLE series_changes (
+    series INTEGER NOT NULL,
+    figure TEXT NOT NULL,
+    since INTEGER NOT NULL,
+    noticed INTEGER NOT NULL,
+    before REAL NOT NULL,
+    after REAL NOT NULL,
+    PRIMARY KEY (series, figure, since)
+) STRICT, WITHOUT ROWID;

@@ -8,7 +8,7 @@ mod duel;
 mod interval;
 mod proportion;
 
-pub use average::{mean, median, percentile, percentile_of_sorted};
+pub use average::{mean, median, percentile, percentile_in_place, percentile_of_sorted};
 pub use change::{Change, Check, find_changes};
 pub use contest::{Better, Contest, Decision, Place, Trial};
 pub use duel::{Advantage, TIE_RATIO};
