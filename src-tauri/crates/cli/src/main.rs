@@ -11,7 +11,7 @@ mod print;
 mod run_flags;
 
 use app::{App, Exit};
-use clap::Parser;
+use clap::{CommandFactory, FromArgMatches, Parser, error::ErrorKind, parser::ValueSource};
 use std::process::ExitCode;
 use tokenpace_measure::Code;
 
@@ -21,7 +21,7 @@ use tokenpace_measure::Code;
     name = "tokenpace",
     version,
     max_term_width = 110,
-    args_conflicts_with_subcommands = true,
+    override_usage = "tokenpace [run] [OPTIONS]\n       tokenpace <COMMAND> [OPTIONS]",
     arg_required_else_help = true
 )]
 #[command(after_help = commands::run::EXAMPLES)]
@@ -38,18 +38,31 @@ struct Cli {
     audit_dir: Option<std::path::PathBuf>,
 }
 
+/// Refuses a test's flags before another command, which would ignore them.
+fn parse() -> Result<Cli, clap::Error> {
+    let mut definition = Cli::command();
+    let matches = definition.try_get_matches_from_mut(std::env::args_os())?;
+    let is_given = |flag: &&clap::Arg| matches.value_source(flag.get_id().as_str()) == Some(ValueSource::CommandLine);
+    let early = definition.get_arguments().filter(|flag| !flag.is_global_set()).find(is_given);
+    match early.and_then(|flag| flag.get_long()).zip(matches.subcommand_name()) {
+        Some((flag, command)) => {
+            let advice = format!("put --{flag} after the command: tokenpace {command} --{flag} …");
+            Err(definition.error(ErrorKind::ArgumentConflict, advice))
+        }
+        None => Cli::from_arg_matches(&matches),
+    }
+}
+
 fn main() -> ExitCode {
-    let cli = Cli::parse();
+    let cli = parse().unwrap_or_else(|error| error.exit());
     interrupt::install();
-    let exit =
-        cli.command.unwrap_or(commands::Command::Run(cli.run)).run(&App::new(cli.json, cli.audit_dir)).unwrap_or_else(
-            |error| {
-                print::error(&error.message);
-                match error.code {
-                    Code::Invalid | Code::NotFound | Code::NeedsConsent => Exit::WrongCall,
-                    Code::Keyring | Code::Storage | Code::Failed => Exit::Missed,
-                }
-            },
-        );
+    let command = cli.command.unwrap_or(commands::Command::Run(cli.run));
+    let exit = command.run(&App::new(cli.json, cli.audit_dir)).unwrap_or_else(|error| {
+        print::error(&error.message);
+        match error.code {
+            Code::Invalid | Code::NotFound | Code::NeedsConsent => Exit::WrongCall,
+            Code::Keyring | Code::Storage | Code::Failed => Exit::Missed,
+        }
+    });
     ExitCode::from(exit as u8)
 }

@@ -21,7 +21,7 @@ pub struct EndpointFlags {
     #[arg(long, value_name = "U")]
     pub url: Option<String>,
     /// The key, which is not stored [with --url, default: $TOKENPACE_API_KEY]
-    #[arg(long, value_name = "K", allow_hyphen_values = true)]
+    #[arg(long, value_name = "K")]
     pub key: Option<String>,
     /// What the endpoint speaks [default: the provider's, or chat]
     #[arg(long, value_name = "P", value_parser = protocol_parser())]
@@ -91,6 +91,10 @@ impl EndpointFlags {
 }
 
 impl ModelFlags {
+    pub fn is_given(&self) -> bool {
+        self.endpoint.is_given() || self.auto || self.via_cli || !self.models.is_empty()
+    }
+
     pub fn names(&self) -> Vec<String> {
         self.models.iter().map(|name| name.trim().to_owned()).filter(|name| !name.is_empty()).collect()
     }

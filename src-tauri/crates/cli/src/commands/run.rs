@@ -2,6 +2,7 @@ use crate::app::{App, Exit};
 use crate::run_flags::{OutputFlags, RequestFlags};
 use crate::{follow::follow, model_flags::ModelFlags, print};
 use tokenpace_core::{Probes, Run, Settings};
+use tokenpace_cost::{Workload, estimate};
 use tokenpace_measure::{Grade, Result};
 
 pub const EXAMPLES: &str = "\
@@ -20,9 +21,12 @@ Exit status: 0; 1 if no request succeeded or a threshold was missed; 2 for a wro
 pub struct Args {
     #[command(flatten)]
     models: ModelFlags,
-    /// Rounds of the probes
-    #[arg(long, value_name = "N", default_value_t = Settings::default().rounds, help_heading = "Requests")]
-    iterations: u32,
+    /// Rounds of the probes [default: 3, or one for each of --prompts]
+    #[arg(long, value_name = "N", help_heading = "Requests")]
+    iterations: Option<u32>,
+    /// A file of prompts or a saved suite, for the stream probe: one a round
+    #[arg(long, value_name = "SET", conflicts_with = "prompt", help_heading = "Requests")]
+    prompts: Option<String>,
     /// Leave out the quality probe
     #[arg(long, help_heading = "Requests")]
     stream_only: bool,
@@ -44,14 +48,27 @@ pub fn run(args: Args, app: &App) -> Result<Exit> {
         (_, true) => Probes::Stream,
         _ => Probes::Full,
     };
-    let settings = Settings { probes, rounds: args.iterations, ..args.requests.settings() }.checked()?;
-    let output = if args.models.endpoint.url.is_some() { args.output.or_default_report() } else { args.output };
+    let mut settings = Settings { probes, ..args.requests.settings() };
+    if let Some(set) = &args.prompts {
+        settings = settings.with_prompts(tokenpace_quality::prompt_set(app.core()?, set)?);
+    }
+    let settings = Settings { rounds: args.iterations.unwrap_or(settings.rounds), ..settings }.checked()?;
+    let as_the_script_did = args.models.endpoint.url.is_some() || args.models.auto || args.models.via_cli;
+    let output = if as_the_script_did { args.output.or_default_report() } else { args.output };
     output.check()?;
 
     let core = app.core()?;
-    let models = args.models.choose(core)?;
+    let auto = args.models.openclaw(core)?;
+    auto.iter().flat_map(|auto| auto.notes(&settings)).for_each(print::note);
+    let models = auto.as_ref().map_or_else(|| args.models.choose(core), |auto| Ok(auto.models()))?;
+    if auto.is_none() {
+        print::note(estimate(core, &models, &Workload::of_test(&settings))?.sentence);
+    }
     args.models.confirm_requests(core, &models, settings.requests_per_model())?;
-    let run = follow(app, || core.start_test(models, settings))?;
+    let run = follow(app, || match auto {
+        Some(auto) => auto.start(core, settings),
+        None => core.start_test(models, settings),
+    })?;
 
     let written = output.write(core, &run);
     app.show_run(&run)?;
