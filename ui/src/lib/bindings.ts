@@ -14,6 +14,8 @@ certainty: Text | null,
  */
 caveat: Text | null, };
 
+export type Arrivals = "poisson" | "constant";
+
 export type AuditSwitch = { on: boolean, port: number, 
 /**
  * The audit's and the metrics' addresses, while it serves.
@@ -76,6 +78,12 @@ export type Criterion = "latency_ms" | "ttfa_ms" | "chars_per_s" | "max_gap_ms" 
 
 export type CriterionScore = { criterion: Criterion, group: ScoreGroup, weight: number, score: number | null, };
 
+export type Distribution = { count: number, mean: number | null, p50: number | null, p90: number | null, p99: number | null, 
+/**
+ * Percentiles with no whole sample expected beyond them: p90 needs 10, and p99 needs 100.
+ */
+too_few: Array<Percentile>, };
+
 export type DraftHeader = { name: string, 
 /**
  * Null keeps a saved secret value.
@@ -87,6 +95,12 @@ value: string | null,
 secret: boolean, };
 
 export type ErrorCode = "invalid" | "not_found" | "keyring" | "needs_consent" | "storage" | "failed";
+
+export type ErrorKind = { count: number, 
+/**
+ * The first one's cause and remedy.
+ */
+error: Text | null, };
 
 export type Evaluation = { id: string, suite: Text, 
 /**
@@ -159,6 +173,128 @@ items: number, items_with_text: number, closing_line: boolean, };
 export type ListedModel = { id: string, chat: boolean, price: ListedPrice | null, context_tokens: number | null, };
 
 export type ListedPrice = { input: number, output: number, cached_input: number | null, };
+
+export type LoadLevel = { 
+/**
+ * Streams, requests a second, prompt tokens or the turn, as the sweep has it.
+ */
+level: number, 
+/**
+ * The `round` of this level's samples.
+ */
+round: number, 
+/**
+ * Streams at once; in a rate sweep, the most that were open.
+ */
+concurrency: number, 
+/**
+ * Requests that ended, well or badly. Cancelled ones are left out.
+ */
+requests: number, planned_requests: number, errors: number, errors_by_kind: { [key in string]: ErrorKind }, cache_hits: number, 
+/**
+ * From the first start to the last end.
+ */
+duration_s: number, requests_per_s: number | null, output_tokens_per_s: number | null, ttft_ms: Distribution, time_per_token_ms: Distribution, latency_ms: Distribution, 
+/**
+ * From a request's planned start to its real one, in a rate sweep. It is part of no other time.
+ */
+queue_ms: Distribution | null, 
+/**
+ * About how long the prompts were, where they were padded.
+ */
+planned_input_tokens: number | null, 
+/**
+ * Means, by the server's count.
+ */
+input_tokens: number | null, cached_tokens: number | null, 
+/**
+ * Prompt tokens over the time to the first token, where prompts are padded.
+ */
+prefill_tokens_per_s: number | null, 
+/**
+ * The share of requests, from 0 to 1, that met the target; how many did so a second; whether that is enough.
+ */
+good_share: number | null, goodput_per_s: number | null, meets_target: boolean | null, 
+/**
+ * How late the measuring thread was, at the 90th percentile of its checks.
+ */
+client_lag_ms: number | null, 
+/**
+ * This computer, and not the server, set these figures.
+ */
+client_limited: boolean, 
+/**
+ * US dollars; null unless the cost of every request is known.
+ */
+cost: number | null, };
+
+export type LoadLive = { 
+/**
+ * The finished levels.
+ */
+sweeps: Sweeps, 
+/**
+ * The model under way, its level so far, and its course over time.
+ */
+lane: number, level: LoadLevel, moments: Array<LoadMoment>, };
+
+export type LoadMoment = { at_s: number, in_flight: number, 
+/**
+ * The median of the requests that ended since the moment before.
+ */
+ttft_ms: number | null, };
+
+export type LoadPlan = { sweep: Sweep, 
+/**
+ * As typed: `1,8,64` or `1k 32k`, or a conversation's number of turns. Empty for the usual ones.
+ */
+levels: string, 
+/**
+ * Requests a level; in a conversation sweep, the number of conversations.
+ */
+requests: number | null, 
+/**
+ * Streams at once in a sweep over something else; in a rate sweep, the most that are allowed.
+ */
+concurrency: number | null, arrivals: Arrivals, 
+/**
+ * Pads each prompt, or each turn, to about this length.
+ */
+input_tokens: number | null, 
+/**
+ * Used in turn. Empty for the `stream` probe's prompt.
+ */
+prompts: Array<Prompt>, max_tokens: number, timeout_s: number, 
+/**
+ * By default cold, except in a conversation.
+ */
+cache: PrefixCache | null, burst: boolean, warm_up: boolean, target: LoadTarget | null, 
+/**
+ * Climbs until the target is missed, then narrows down the most load that meets it.
+ */
+search: boolean, 
+/**
+ * US dollars.
+ */
+max_cost: number | null, };
+
+export type LoadRun = { schema: number, id: string, kind: RunKind, state: RunState, started_at: string, simulated: boolean, error: Text | null, sentence: Text, 
+/**
+ * Without its prompts, which the run's settings hold.
+ */
+plan: LoadPlan, models: Array<ModelSweep>, };
+
+export type LoadStakes = { requests: number, streams: number, input_tokens: number, output_tokens: number, 
+/**
+ * US dollars; null unless every model's price is known.
+ */
+cost: number | null, remote_hosts: Array<string>, };
+
+export type LoadTarget = { 
+/**
+ * The share of requests, in percent, that must meet every condition.
+ */
+percent: number, ttft_ms: number | null, tokens_per_s: number | null, latency_ms: number | null, };
 
 export type Look = { width: number, dark: boolean, language: Language, };
 
@@ -234,6 +370,32 @@ headline: Text | null,
  */
 notices: Array<Text>, scores: GroupScores, criteria: Array<CriterionScore>, scored: number, failed: number, error_rate: number | null, freezes: number, averages: { [key in Metric]?: Average }, served_model: string | null, };
 
+export type ModelSweep = { name: string, 
+/**
+ * In rising order.
+ */
+levels: Array<LoadLevel>, 
+/**
+ * The last level before the first-token time doubles; null if it never did.
+ */
+knee: number | null, 
+/**
+ * The most load that met the target.
+ */
+capacity: number | null, 
+/**
+ * Why the sweep ended before its last level.
+ */
+stopped: Text | null, sentence: Text, 
+/**
+ * What qualifies the figures.
+ */
+notes: Array<Text>, provider: string, model: string, 
+/**
+ * Reasoning effort: `none`, `minimal`, `low`, `medium`, `high`, or a budget of tokens.
+ */
+effort: string | null, };
+
 export type OpenClawModel = { name: string, provider: string, role: OpenClawRole, 
 /**
  * Where it is called directly.
@@ -267,6 +429,10 @@ export type Pasted = { draft: ProviderDraft,
  * What could not be taken over.
  */
 notes: Array<Text>, };
+
+export type Percentile = "p50" | "p90" | "p99";
+
+export type PrefixCache = "cold" | "warm";
 
 export type Preset = { id: string, name: string, 
 /**
@@ -414,6 +580,8 @@ detail: JsonValue | null, };
 
 export type RunKind = "test" | "compare" | "monitor" | "load" | "quality";
 
+export type RunOutline = { id: string, started_at: string, kind: RunKind, state: RunState, simulated: boolean, location: string | null, note: string | null, models: number, headline: Text | null, };
+
 export type RunSettings = { probes: Probes, rounds: number, warmup: boolean, 
 /**
  * Null is 512, which a model that reasons gets raised.
@@ -467,6 +635,10 @@ list: ListCheck | null, };
 export type SampleDetail = { reply: Reply, wire: Wire | null, };
 
 export type ScoreGroup = "speed" | "stream" | "quality" | "reliability";
+
+export type Selftest = { sentence: Text, levels: Array<SelftestLevel>, };
+
+export type SelftestLevel = { concurrency: number, requests: number, errors: number, ttft_error_ms: number | null, latency_error_ms: number | null, client_lag_ms: number | null, };
 
 export type ServerTiming = { queue_ms: number | null, load_ms: number | null, prompt_ms: number | null, decode_ms: number | null, decode_tokens_per_s: number | null, };
 
@@ -548,6 +720,14 @@ headline: Text | null,
  */
 notices: Array<Text>, scores: GroupScores, criteria: Array<CriterionScore>, scored: number, failed: number, error_rate: number | null, freezes: number, averages: { [key in Metric]?: Average }, served_model: string | null, };
 
+export type Sweep = "concurrency" | "rate" | "context" | "conversation";
+
+export type Sweeps = { sentence: Text, 
+/**
+ * Without its prompts, which the run's settings hold.
+ */
+plan: LoadPlan, models: Array<ModelSweep>, };
+
 export type Tariff = { price: Price, 
 /**
  * Prices for requests with more than so many input tokens, in rising order.
@@ -581,6 +761,7 @@ export type Calls = {
   audit_switch: { args: Record<string, never>; result: AuditSwitch };
   catalogue_info: { args: Record<string, never>; result: CatalogueInfo | null };
   check_suite: { args: { suite: Suite }; result: SuiteTable };
+  default_load_plan: { args: Record<string, never>; result: LoadPlan };
   default_settings: { args: Record<string, never>; result: RunSettings };
   discover: { args: Record<string, never>; result: Array<Found> };
   estimate_test: { args: { models: Array<ModelRef>; settings: RunSettings }; result: CostEstimate };
@@ -596,6 +777,12 @@ export type Calls = {
   known_models: { args: { provider: string }; result: ModelList };
   language: { args: Record<string, never>; result: Language };
   list_models: { args: { provider: string }; result: ModelList };
+  live_load_charts: { args: { live: LoadLive; look: Look }; result: Array<Chart> };
+  load_charts: { args: { id: string; look: Look }; result: Array<Chart> };
+  load_levels: { args: { plan: LoadPlan }; result: Array<number> };
+  load_run: { args: { id: string }; result: LoadRun };
+  load_runs: { args: Record<string, never>; result: Array<RunOutline> };
+  load_stakes: { args: { models: Array<ModelRef>; plan: LoadPlan }; result: LoadStakes };
   model_colors: { args: { names: Array<string> }; result: Array<string> };
   model_prices: { args: { models: Array<ModelRef> }; result: Array<ModelPrice> };
   openclaw_overview: { args: Record<string, never>; result: OpenClawOverview };
@@ -619,11 +806,13 @@ export type Calls = {
   sample_detail: { args: { id: number }; result: SampleDetail };
   save_provider: { args: { draft: ProviderDraft; agreed: boolean }; result: ProviderView };
   save_suite: { args: { suite: Suite; agreed: boolean }; result: string };
+  selftest: { args: Record<string, never>; result: Selftest };
   set_audit_switch: { args: { on: boolean; port: number | null }; result: AuditSwitch };
   set_price: { args: { model: ModelRef; price: Price | null }; result: null };
   set_setting: { args: { name: string; value: JsonValue }; result: null };
   set_typed_models: { args: { provider: string; models: Array<string> }; result: ModelList };
   setting: { args: { name: string }; result: JsonValue };
+  start_load: { args: { models: Array<ModelRef>; plan: LoadPlan; agreed: boolean }; result: string };
   start_openclaw_test: { args: { names: Array<string>; via_cli: boolean; settings: RunSettings }; result: string };
   start_suite: { args: { choice: SuiteChoice }; result: string };
   start_test: { args: { models: Array<ModelRef>; settings: RunSettings }; result: string };

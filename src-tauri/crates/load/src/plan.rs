@@ -205,7 +205,9 @@ impl LoadPlan {
             Sweep::Conversation => (streams, streams, self.input_tokens.or(Some(TOKENS_A_TURN))),
         };
         let rate = (self.sweep == Sweep::Rate).then_some(level);
-        Step { level, concurrency, requests: self.requests.unwrap_or(requests), rate, padded_to }
+        // Nobody knows beforehand how high a search will climb.
+        let least = if self.search && rate.is_none() { concurrency } else { 0 };
+        Step { level, concurrency, requests: self.requests.unwrap_or(requests).max(least), rate, padded_to }
     }
 
     pub(crate) fn settings(&self) -> Settings {

@@ -7,7 +7,10 @@ mod audit;
 mod completions;
 mod serve;
 mod skill;
+mod eval;
 mod history;
+mod prices;
+mod suites;
 mod load;
 mod selftest;
 mod keys;
@@ -24,6 +27,12 @@ pub enum Command {
     Load(load::Args),
     /// Measure this computer's timing error against the simulator
     Selftest(selftest::Args),
+    /// Run a quality suite, and compare it with a baseline
+    Eval(eval::Args),
+    /// Keep your own suites and prompt sets, and pin baselines
+    Suites(suites::Args),
+    /// Show and set what models cost
+    Prices(prices::Args),
     /// List stored runs, newest first
     History(history::Args),
     /// Show a stored run, or write it as Markdown, CSV, JSON, HTML, SVG or PNG
@@ -54,6 +63,9 @@ impl Command {
             Self::Models(args) => models::run(args, app),
             Self::Load(args) => load::run(args, app),
             Self::Selftest(args) => selftest::run(args, app),
+            Self::Eval(args) => eval::run(args, app),
+            Self::Suites(args) => suites::run(args, app),
+            Self::Prices(args) => prices::run(args, app),
             Self::History(args) => history::run(args, app),
             Self::Audit => audit::run(app),
             Self::Serve(args) => serve::run(args, app),

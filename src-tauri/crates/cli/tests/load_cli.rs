@@ -1,0 +1,125 @@
+//! `tokenpace load` and `tokenpace selftest`, as a script would call them.
+
+use serde_json::Value;
+use std::process::{Command, Output, Stdio};
+use tokenpace_sim::{Failure, Model, Simulator};
+use tokenpace_testkit::{Home, wait_until};
+
+const TOKENPACE: &str = env!("CARGO_BIN_EXE_tokenpace");
+
+fn serve(model: Model) -> Simulator {
+    Simulator::options().record().start(vec![model.interval_ms(5).tokens(10)]).unwrap()
+}
+
+fn load(home: &Home, simulator: &Simulator, flags: &str) -> Command {
+    let mut command = home.command(TOKENPACE);
+    command.args(["load", "--url", &simulator.url(), "--model", "m"]).args(flags.split_whitespace());
+    command
+}
+
+fn json(output: &Output) -> Value {
+    serde_json::from_slice(&output.stdout).unwrap_or_else(|_| panic!("{}", String::from_utf8_lossy(&output.stderr)))
+}
+
+#[test]
+fn a_sweep_gives_its_levels_and_shows_the_same_later() {
+    let (home, simulator) = (Home::new(), serve(Model::new("m")));
+    let output = load(&home, &simulator, "--concurrency 1,4 --requests 8 --no-warmup --json").output().unwrap();
+    let run = json(&output);
+    assert!(output.status.success());
+    assert_eq!(simulator.requests().len(), 16);
+    let level = &run["models"][0]["levels"][1];
+    assert_eq!([&level["concurrency"], &level["requests"], &level["errors"]], [4, 8, 0]);
+    assert!(level["output_tokens_per_s"].as_f64() > Some(0.0));
+    for figure in ["mean", "p50", "p90", "p99"] {
+        assert!(level["ttft_ms"][figure].as_f64() >= Some(20.0) && level["latency_ms"][figure].as_f64() >= Some(65.0));
+    }
+
+    let show = |flags: &[&str]| {
+        home.command(TOKENPACE).args(["show", run["id"].as_str().unwrap()]).args(flags).output().unwrap()
+    };
+    assert_eq!(json(&show(&["--json"])), run);
+    let report = String::from_utf8(show(&[]).stdout).unwrap();
+    assert!(report.contains("Throughput peaks") && report.contains("~ marks a percentile"), "{report}");
+}
+
+#[test]
+fn every_protocol_can_be_loaded_with_the_users_prompts() {
+    let (home, simulator) = (Home::new(), serve(Model::new("m")));
+    home.write("prompts.csv", "prompt\nfirst\nsecond\n");
+    for protocol in ["chat", "responses", "anthropic", "gemini", "ollama"] {
+        let flags = format!("--protocol {protocol} --rate 50 --requests 2 --prompts prompts.csv --no-warmup --json");
+        let run = json(&load(&home, &simulator, &flags).output().unwrap());
+        assert_eq!(run["models"][0]["levels"][0]["ttft_ms"]["count"], 2, "{protocol}");
+    }
+    assert_eq!(simulator.requests().iter().filter(|record| record.prompt.ends_with("second")).count(), 5);
+}
+
+#[test]
+fn the_exit_status_tells_a_missed_target_from_a_wrong_call() {
+    let (home, simulator) = (Home::new(), serve(Model::new("m")));
+    let status = |flags| load(&home, &simulator, flags).output().unwrap().status.code();
+    for wrong in ["--concurrency 0", "--rate 1 --context 1k", "--rate 1 --concurrency 1,2", "--search", "--max-cost=-1"]
+    {
+        assert_eq!(status(wrong), Some(2), "{wrong}");
+    }
+    assert!(simulator.requests().is_empty());
+    assert_eq!(status("--concurrency 2 --requests 2 --target-ttft 0.001"), Some(1));
+    assert_eq!(status("--concurrency 2 --requests 2 --target-ttft 30"), Some(0));
+}
+
+#[cfg(unix)]
+#[test]
+fn it_raises_the_open_file_limit_itself() {
+    let (home, simulator) = (Home::new(), serve(Model::new("m").first_token_ms(500)));
+    let under = |limit: &str| {
+        let flags = "--model m --concurrency 100 --requests 100 --json";
+        let script = format!("ulimit {limit} 64; exec \"$0\" load --url {} {flags}", simulator.url());
+        home.command("sh").args(["-c", &script, TOKENPACE]).output().unwrap()
+    };
+    assert_eq!(json(&under("-Sn"))["models"][0]["levels"][0]["ttft_ms"]["count"], 100);
+    assert!(String::from_utf8_lossy(&under("-n").stderr).contains("open files"));
+}
+
+#[cfg(unix)]
+fn signal(child: &std::process::Child, signal: i32) {
+    // SAFETY: the process is a child of ours that has not been waited for.
+    unsafe { libc::kill(child.id() as i32, signal) };
+}
+
+#[cfg(unix)]
+#[test]
+fn ctrl_c_keeps_what_was_measured() {
+    let (home, simulator) = (Home::new(), serve(Model::new("m").fail_when(|n, _| (n > 3).then_some(Failure::Hang))));
+    let child = load(&home, &simulator, "--no-warmup --json").stdout(Stdio::piped()).spawn().unwrap();
+    wait_until("the fourth request", || simulator.requests().len() == 4);
+    signal(&child, libc::SIGINT);
+    let output = child.wait_with_output().unwrap();
+    assert_eq!(output.status.code(), Some(130));
+    assert_eq!(json(&output)["models"][0]["levels"][0]["requests"], 3);
+}
+
+#[cfg(unix)]
+#[test]
+fn a_starved_client_says_that_it_is_the_limit() {
+    let (home, simulator) = (Home::new(), serve(Model::new("m").first_token_ms(300)));
+    let mut child =
+        load(&home, &simulator, "--concurrency 2 --requests 6 --json").stdout(Stdio::piped()).spawn().unwrap();
+    while child.try_wait().unwrap().is_none() {
+        for (sign, ms) in [(libc::SIGCONT, 30), (libc::SIGSTOP, 120), (libc::SIGCONT, 0)] {
+            signal(&child, sign);
+            std::thread::sleep(std::time::Duration::from_millis(ms));
+        }
+    }
+    let sweep = &json(&child.wait_with_output().unwrap())["models"][0];
+    assert_eq!(sweep["levels"][0]["client_limited"], true);
+    assert!(sweep["notes"][0].as_str().unwrap().contains("this computer, not the server"));
+}
+
+#[test]
+fn the_selftest_gives_the_error_of_each_level() {
+    let test =
+        json(&Home::new().command(TOKENPACE).args(["selftest", "--concurrency", "4", "--json"]).output().unwrap());
+    assert_eq!(test["levels"][0]["concurrency"], 4);
+    assert!(test["levels"][0]["ttft_error_ms"].is_f64() && test["levels"][0]["latency_error_ms"].is_f64());
+}
