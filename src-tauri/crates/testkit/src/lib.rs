@@ -7,6 +7,7 @@ mod openclaw;
 mod process;
 mod servers;
 mod wait;
+pub mod window;
 
 pub use home::Home;
 pub use keyring::{Keyring, KeyringState};

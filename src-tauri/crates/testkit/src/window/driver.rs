@@ -1,0 +1,81 @@
+//! A virtual display, WebKit's WebDriver on it, and that protocol's requests.
+
+use crate::{Home, Process, free_port, program};
+use reqwest::blocking::Client;
+use serde_json::{Value, json};
+use std::path::Path;
+use std::time::Duration;
+
+pub(super) struct Driver {
+    client: Client,
+    origin: String,
+    session: String,
+    pub display: String,
+    driver: Process,
+    screen: Process,
+}
+
+impl Driver {
+    pub fn start(home: &Home) -> Option<Self> {
+        let (xvfb, webdriver) = (program("Xvfb")?, program("WebKitWebDriver")?);
+        let screen =
+            Process::spawn(home.command(xvfb).args(["-displayfd", "1", "-noreset", "-screen", "0", "2560x1600x24"]));
+        let number = screen.wait_ready(|| screen.log().lines().find_map(|line| line.parse::<u32>().ok()));
+        let (display, port) = (format!(":{number}"), free_port());
+        let driver =
+            Process::spawn(home.command(webdriver).args(["--host=127.0.0.1", &format!("--port={port}")]).envs([
+                ("DISPLAY", display.as_str()),
+                ("TAURI_WEBVIEW_AUTOMATION", "true"),
+                ("NO_AT_BRIDGE", "1"),
+            ]));
+        let origin = format!("http://127.0.0.1:{port}");
+        #[expect(
+            deprecated,
+            reason = "reqwest wants a TLS provider even for plain HTTP, and ring is the one we build"
+        )]
+        rustls::crypto::ring::default_provider().install_default().ok();
+        let client = Client::builder().no_proxy().tls_certs_only([]).timeout(Duration::from_secs(120)).build().unwrap();
+        driver.wait_ready(|| client.get(format!("{origin}/status")).send().ok());
+        Some(Self { client, origin, session: String::new(), display, driver, screen })
+    }
+
+    pub fn start_session(&mut self, binary: &Path) {
+        let wanted = json!({ "capabilities": { "alwaysMatch": {
+            "webkitgtk:browserOptions": { "binary": binary },
+            "timeouts": { "script": 110_000 },
+        } } });
+        let session = answer(self.client.post(format!("{}/session", self.origin)).json(&wanted))
+            .unwrap_or_else(|error| panic!("the window did not open: {error}\n{}", self.driver.log()));
+        self.session = format!("{}/session/{}", self.origin, session["sessionId"].as_str().unwrap());
+    }
+
+    pub fn end_session(&self) {
+        answer(self.client.delete(&self.session)).unwrap();
+    }
+
+    pub fn get(&self, path: &str) -> Result<Value, String> {
+        answer(self.client.get(format!("{}/{path}", self.session)))
+    }
+
+    pub fn post(&self, path: &str, body: Value) -> Result<Value, String> {
+        answer(self.client.post(format!("{}/{path}", self.session)).json(&body))
+    }
+}
+
+impl Drop for Driver {
+    fn drop(&mut self) {
+        if std::thread::panicking() {
+            eprintln!("the app's output:\n{}", self.driver.log());
+        }
+        // Asked rather than killed, Xvfb removes its socket.
+        self.screen.signal(libc::SIGTERM);
+        std::thread::sleep(Duration::from_millis(100));
+    }
+}
+
+fn answer(request: reqwest::blocking::RequestBuilder) -> Result<Value, String> {
+    let response = request.send().map_err(|error| error.to_string())?;
+    let succeeded = response.status().is_success();
+    let value = response.json::<Value>().map_err(|error| error.to_string())?["value"].take();
+    if succeeded { Ok(value) } else { Err(value.to_string()) }
+}

@@ -1,0 +1,17 @@
+// The usable element with this name: an exact match before a partial one, the screen's before the sidebar's.
+function find(selector, wanted) {
+  const scope = [...document.querySelectorAll("dialog[open]")].at(-1) ?? document;
+  const nameOf = (element) =>
+    (element.getAttribute("aria-label") ?? element.labels?.[0]?.innerText.trim().split("\n")[0] ?? element.innerText)
+      .replace(/\s+/g, " ")
+      .trim();
+  const inSidebar = (element) => Number(Boolean(element.closest("nav")));
+  const usable = [...scope.querySelectorAll(selector)]
+    .filter((element) => element.type === "file" || (element.checkVisibility() && element.ariaBusy !== "true"))
+    .sort((a, b) => inSidebar(a) - inSidebar(b));
+  const found =
+    usable.find((element) => nameOf(element) === wanted) ?? usable.find((element) => nameOf(element).includes(wanted));
+  if (!found || found.disabled) return null;
+  found.scrollIntoView({ block: "nearest" });
+  return found;
+}

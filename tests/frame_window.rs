@@ -1,0 +1,55 @@
+//! The app frame in the real window: start-up, theme, language and the limits on the web view.
+
+use serde_json::json;
+use std::fs;
+use tokenpace_testkit::window::Window;
+use tokenpace_testkit::{Home, Keyring, KeyringState};
+
+const APP: &str = env!("CARGO_BIN_EXE_tokenpace-desktop");
+
+#[test]
+fn the_language_switches_at_once_and_is_remembered() {
+    let home = Home::new();
+    let Some(mut window) = Window::open(APP, &home) else { return };
+    window.go("Settings");
+    window.wait_for_text("Keyboard");
+    window.screenshots("settings");
+    window.click("简体中文");
+    window.wait_for_text("键盘");
+    window.restart();
+    window.go("设置");
+    window.click("跟随系统");
+    window.wait_for_text("Keyboard");
+}
+
+#[test]
+fn the_system_chooses_the_first_theme_and_language() {
+    let mut home = Home::new();
+    home.set("GTK_THEME", "Adwaita:dark");
+    home.set("LANG", "zh_CN.UTF-8");
+    let Some(window) = Window::open(APP, &home) else { return };
+    window.wait_for_text("设置");
+    assert_eq!(window.eval("return document.documentElement.dataset.theme"), "dark");
+}
+
+#[test]
+fn a_damaged_database_is_explained_and_left_alone() {
+    let home = Home::new();
+    let damaged = "not a database ".repeat(500);
+    let file = home.write("tokenpace/tokenpace.db", &damaged);
+    let Some(window) = Window::open(APP, &home) else { return };
+    window.wait_for_text("Tokenpace cannot open its data");
+    window.wait_for_text("tokenpace.db");
+    assert_eq!(fs::read_to_string(file).unwrap(), damaged);
+}
+
+#[test]
+fn a_second_start_leaves_the_first_window_in_charge() {
+    let home = Home::new();
+    let Some(_bus) = Keyring::start(&home, KeyringState::Absent) else { return };
+    let Some(window) = Window::open(APP, &home) else { return };
+    let mut second = home.command(APP).env("DISPLAY", window.display()).spawn().unwrap();
+    window.wait_until("the second start to end", || second.try_wait().unwrap().is_some());
+    assert!(second.wait().unwrap().success());
+    assert_eq!(window.call("language", json!({})), Ok("en".into()));
+}
