@@ -15,7 +15,8 @@
     const box = image.getBoundingClientRect();
     const scale = chart.width / box.width;
     const [left, top] = [(event.clientX - box.left) * scale, (event.clientY - box.top) * scale];
-    const covers = ({ x, y, width, height }: Hotspot) => left >= x && left <= x + width && top >= y && top <= y + height;
+    const covers = ({ x, y, width, height }: Hotspot) =>
+      left >= x && left <= x + width && top >= y && top <= y + height;
     index = chart.hotspots.findLastIndex(covers);
   }
 

@@ -11,7 +11,9 @@
 {#if text === DASH}
   <span class="muted" {@attach tip(why ?? common.notMeasured)}>{DASH}</span>
 {:else}
-  <span class="num">{value}{#if unit}<span class="unit">{UNIT_SPACE}{unit}</span>{/if}</span>
+  <span class="num">
+    {value}{#if unit}<span class="unit">{UNIT_SPACE}{unit}</span>{/if}
+  </span>
 {/if}
 
 <style>

@@ -17,8 +17,10 @@
   class={{ partial: partial && grade }}
   style:color="var(--{tone ?? 'muted'})"
   style:background="var(--{tone ? `${tone}-soft` : 'sunken'})"
-  {@attach tip(label)}>{grade ?? DASH}</span
+  {@attach tip(label)}
 >
+  {grade ?? DASH}
+</span>
 
 <style>
   span {

@@ -53,7 +53,12 @@
   ontoggle={() => list.querySelector("button")?.focus()}
 >
   {#each items as item, index (index)}
-    <button type="button" role="menuitem" class={["truncate", { bad: item.danger }]} onclick={() => choose(item.action)}>
+    <button
+      type="button"
+      role="menuitem"
+      class={["truncate", { bad: item.danger }]}
+      onclick={() => choose(item.action)}
+    >
       {item.label}
     </button>
   {/each}

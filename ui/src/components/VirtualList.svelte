@@ -21,7 +21,12 @@
 </script>
 
 <div class="viewport" bind:clientHeight={height} onscroll={(event) => (scrolled = event.currentTarget.scrollTop)}>
-  <div role="list" aria-label={label} style:height="{items.length * rowHeight}px" style:padding-top="{first * rowHeight}px">
+  <div
+    role="list"
+    aria-label={label}
+    style:height="{items.length * rowHeight}px"
+    style:padding-top="{first * rowHeight}px"
+  >
     {#each items.slice(first, first + count) as item, index (key(item))}
       <div role="listitem" aria-setsize={items.length} aria-posinset={first + index + 1} style:height="{rowHeight}px">
         {@render row(item)}

@@ -2,9 +2,11 @@
   import { Button, Empty } from "$components";
   import { asError, call } from "$lib/call";
   import { connectEvents } from "$lib/events";
+  import { toastError } from "$lib/feedback.svelte";
   import { language, say } from "$lib/language.svelte";
   import { learnGlossary } from "$lib/metrics";
   import { navigation } from "$lib/navigation.svelte";
+  import { followRuns } from "$lib/running.svelte";
   import { common } from "$lib/text";
   import { theme } from "$lib/theme.svelte";
   import { screens } from "$screens/index";
@@ -12,7 +14,12 @@
   import Sidebar from "./Sidebar.svelte";
   import { t } from "./text";
 
-  const ready = Promise.all([connectEvents(), language.load(), call("glossary").then(learnGlossary)]);
+  const ready = Promise.all([connectEvents().then(followRuns), language.load(), call("glossary").then(learnGlossary)]);
+  // Asking for its state starts the routing audit's server, if it was left on.
+  ready.then(
+    () => call("audit_switch").catch(toastError),
+    () => {},
+  );
 
   $effect.pre(() => {
     document.documentElement.dataset.theme = theme.dark ? "dark" : "light";

@@ -45,7 +45,14 @@
 
 {#if tooltip.shown}
   {const { text, anchor } = $derived(tooltip.shown)}
-  <div class="tooltip" role="tooltip" aria-live="polite" popover="manual" {@attach onTop} {@attach (element) => place(element, anchor)}>
+  <div
+    class="tooltip"
+    role="tooltip"
+    aria-live="polite"
+    popover="manual"
+    {@attach onTop}
+    {@attach (element) => place(element, anchor)}
+  >
     {text}
   </div>
 {/if}

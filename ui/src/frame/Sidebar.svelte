@@ -44,7 +44,13 @@
     <Button id="language" kind="quiet" onclick={() => language.choose(language.current === "en" ? "zh" : "en")}>
       {t.otherLanguage}
     </Button>
-    <Button id="theme" kind="quiet" icon="contrast" label={t.flipTheme} onclick={() => (theme.flipped = !theme.flipped)} />
+    <Button
+      id="theme"
+      kind="quiet"
+      icon="contrast"
+      label={t.flipTheme}
+      onclick={() => (theme.flipped = !theme.flipped)}
+    />
   </div>
 </aside>
 

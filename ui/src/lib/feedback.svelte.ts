@@ -64,8 +64,9 @@ export async function withConsent<Value>(attempt: (consent: boolean) => Promise<
   }
 }
 
-export async function copy(text: string) {
-  await navigator.clipboard.writeText(text);
+/** Takes text that is still on its way, since the web view opens the clipboard only during the click itself. */
+export async function copy(text: string | Promise<string>) {
+  await Promise.all([text, navigator.clipboard.write([new ClipboardItem({ "text/plain": text })])]);
   toast(common.copied);
 }
 

@@ -47,7 +47,8 @@ const dateFormats = new Map<string, Intl.DateTimeFormat>();
 /** Local date and time of an RFC 3339 string or of milliseconds since 1970. */
 export function dateTime(instant: string | number): string {
   const { locale } = language;
-  const format = dateFormats.get(locale) ?? new Intl.DateTimeFormat(locale, { dateStyle: "medium", timeStyle: "short" });
+  const format =
+    dateFormats.get(locale) ?? new Intl.DateTimeFormat(locale, { dateStyle: "medium", timeStyle: "short" });
   dateFormats.set(locale, format);
   return format.format(new Date(instant));
 }
@@ -62,4 +63,10 @@ export function relativeTime(instant: string | number): string {
   ] as const;
   const [unit, size] = units.find(([, size]) => Math.abs(seconds) >= size) ?? ["second", 1];
   return new Intl.RelativeTimeFormat(language.locale).format(Math.round(seconds / size), unit);
+}
+
+/** "310–520 ms", from two formatted figures. */
+export function range(low: string, high: string): string {
+  const [figure, unit] = low.split(UNIT_SPACE);
+  return `${unit === high.split(UNIT_SPACE)[1] ? figure : low}–${high}`;
 }

@@ -7,5 +7,7 @@ export type Lazy<Props extends Record<string, unknown> = Record<string, never>> 
 
 /** Each screen loads when it is first opened. */
 export const screens: Partial<Record<ScreenId, Lazy>> = {
+  test: () => import("./test/Test.svelte"),
+  providers: () => import("./providers/Providers.svelte"),
   settings: () => import("./settings/Settings.svelte"),
 };

@@ -19,7 +19,14 @@
   const chosen = $derived([...new Set(budget === null ? ticked : [...ticked, `${budget}`])]);
 </script>
 
-<Dialog title={t.effortOf(model)} width={420} action={t.done} disabled={!chosen.length} onsubmit={() => onsave(chosen)} {onclose}>
+<Dialog
+  title={t.effortOf(model)}
+  width={420}
+  action={t.done}
+  disabled={!chosen.length}
+  onsubmit={() => onsave(chosen)}
+  {onclose}
+>
   <p class="muted">{t.effortHint}</p>
   <div class="fields">
     {#each new Set([...LEVELS, ...initial]) as level (level)}

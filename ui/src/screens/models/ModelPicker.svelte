@@ -30,7 +30,9 @@
 
   const ticked = $derived(Map.groupBy(selected, modelKey));
   const starred = $derived(new Set(favourites.value));
-  const groups = $derived(catalog.providers.map((provider) => groupOf(provider, catalog.lists.get(provider.id), selected)));
+  const groups = $derived(
+    catalog.providers.map((provider) => groupOf(provider, catalog.lists.get(provider.id), selected)),
+  );
   const rows = $derived(rowsOf(groups, search.trim(), wanted, hasNote));
 
   function wanted(entry: Entry) {

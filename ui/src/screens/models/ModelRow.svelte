@@ -42,7 +42,12 @@
     {/if}
   </label>
   {#if efforts}
-    <button type="button" class={["small truncate effort", { set: efforts.some(Boolean) }]} aria-label={t.effortOf(entry.model)} onclick={ontune}>
+    <button
+      type="button"
+      class={["small truncate effort", { set: efforts.some(Boolean) }]}
+      aria-label={t.effortOf(entry.model)}
+      onclick={ontune}
+    >
       {efforts.some(Boolean) ? efforts.map((effort) => effort ?? t.defaultEffort).join(", ") : `${t.effort}…`}
     </button>
   {/if}

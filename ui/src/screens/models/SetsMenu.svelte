@@ -36,8 +36,18 @@
 <Menu label={t.sets} {items} />
 
 {#if name !== null}
-  <Dialog title={t.saveSetTitle} width={380} action={common.save} disabled={!name.trim() || !selected.length} onsubmit={save} onclose={() => (name = null)}>
-    <Field label={t.setName} hint={sets.value.some((set) => set.name === name?.trim()) ? t.replacesSet : t.count(selected.length)}>
+  <Dialog
+    title={t.saveSetTitle}
+    width={380}
+    action={common.save}
+    disabled={!name.trim() || !selected.length}
+    onsubmit={save}
+    onclose={() => (name = null)}
+  >
+    <Field
+      label={t.setName}
+      hint={sets.value.some((set) => set.name === name?.trim()) ? t.replacesSet : t.count(selected.length)}
+    >
       <input bind:value={name} />
     </Field>
   </Dialog>

@@ -16,7 +16,9 @@ class Catalog {
   /** Reads what is stored, and contacts nobody. */
   async load() {
     const providers = await call("providers");
-    await Promise.all(providers.map(async ({ id }) => this.lists.set(id, await call("known_models", { provider: id }))));
+    await Promise.all(
+      providers.map(async ({ id }) => this.lists.set(id, await call("known_models", { provider: id }))),
+    );
     this.providers = providers;
     return providers;
   }

@@ -47,7 +47,9 @@ export function rowsOf(
   const words = search.toLowerCase().split(/\s+/);
   const found = groups.flatMap((group): Row[] => {
     const { provider } = group;
-    const entries = group.entries.filter((entry) => wanted(entry) && words.every((word) => entry.searched.includes(word)));
+    const entries = group.entries.filter(
+      (entry) => wanted(entry) && words.every((word) => entry.searched.includes(word)),
+    );
     const note: Row[] = hasNote(group) ? [{ kind: "note", key: `note ${provider.id}`, provider }] : [];
     if (!entries.length && !note.length) return [];
     const models = entries.map((entry): Row => ({ kind: "model", key: entry.key, entry }));

@@ -1,20 +1,70 @@
+<!-- @component Any run: the race while it is going, then its result, or the view of its own kind. -->
 <script lang="ts">
-  import { Loaded, Page } from "$components";
+  import { Badge, Button, Loaded, Notice, Page } from "$components";
   import { call } from "$lib/call";
   import { onEvent } from "$lib/events";
+  import { dateTime } from "$lib/format";
+  import { say } from "$lib/language.svelte";
   import { closeRun } from "$lib/navigation.svelte";
   import { query } from "$lib/query.svelte";
+  import { running, warnings } from "$lib/running.svelte";
+  import { common } from "$lib/text";
+  import ExportMenu from "./ExportMenu.svelte";
+  import Race from "./Race.svelte";
+  import Result from "./Result.svelte";
+  import { kinds, t } from "./text";
   import { views } from "./views";
 
   let { id }: { id: string } = $props();
   const stored = query(() => call("run", { id }));
-  $effect(() => onEvent((event) => event.type === "run_ended" && event.run === id && stored.reload()));
+  const live = $derived(running.get(id));
+  const head = $derived(stored.value ?? live?.outline);
+  const view = $derived(head && views[head.kind]);
+  const isOver = $derived(stored.value && stored.value.state !== "running");
+  const problems = $derived(warnings.get(id) ?? (head?.error ? [head.error] : []));
+  const subtitle = $derived(
+    head && [t.subtitle(dateTime(head.started_at), head.models.length), head.location].filter(Boolean).join(" · "),
+  );
+  /** Its first event may still be on the way, or its result, so only the core can tell that a run is not ours. */
+  const ours = query(async () => (await call("running_runs")).some(({ run }) => run.id === id));
+  const isElsewhere = $derived(!isOver && ours.value === false);
+
+  $effect(() =>
+    onEvent((event) => {
+      if (event.type === "store_changed" ? isElsewhere : event.type === "run_ended" && event.run === id)
+        stored.reload();
+    }),
+  );
 </script>
 
-<Page title={id} onback={closeRun}>
-  <Loaded query={stored}>
-    {#snippet children(run)}
-      {#await views[run.kind]?.() then View}{#if View}<View.default {run} />{/if}{/await}
-    {/snippet}
-  </Loaded>
+<Page title={head ? kinds[head.kind] : t.run} {subtitle} onback={closeRun} fill={live && !view}>
+  {#snippet actions()}
+    {#if head?.simulated}<Badge tone="warn" hint={t.simulatedHint}>{common.simulated}</Badge>{/if}
+    {#if head?.state === "stopped" || head?.state === "interrupted"}
+      <Badge hint={t.endedEarly}>{t[head.state]}</Badge>
+    {/if}
+    {#if live}
+      <Button icon="stop" onclick={() => call("stop_run", { id })}>{common.stop}</Button>
+    {:else if isOver}
+      <ExportMenu {id} />
+    {/if}
+  {/snippet}
+
+  {#each problems as problem, index (index)}<Notice tone="warn">{say(problem)}</Notice>{/each}
+  {#if live && !view}
+    <Race {live} />
+  {:else}
+    <Loaded query={stored}>
+      {#snippet children(run)}
+        {#if view}
+          {#await view() then View}<View.default {run} />{/await}
+        {:else if isOver}
+          <Result {run} />
+        {:else if isElsewhere}
+          <Notice>{t.elsewhere}</Notice>
+          <Result {run} />
+        {/if}
+      {/snippet}
+    </Loaded>
+  {/if}
 </Page>

@@ -1,0 +1,67 @@
+<script lang="ts">
+  import { Metric, VirtualList } from "$components";
+  import type { LiveRun } from "$lib/running.svelte";
+  import { fullName } from "../models/names";
+  import RaceLane from "./RaceLane.svelte";
+  import { t } from "./text";
+
+  const TICK_MS = 100;
+
+  let { live }: { live: LiveRun } = $props();
+  let now = $state(performance.now());
+  const { done, total, seconds_left: left } = $derived(live.progress);
+
+  $effect(() => {
+    const timer = setInterval(() => (now = performance.now()), TICK_MS);
+    return () => clearInterval(timer);
+  });
+</script>
+
+<section>
+  <header class="row">
+    <strong class="num">{t.progress(done, total)}</strong>
+    <progress class="grow" aria-label={t.progress(done, total)} value={done} max={total}></progress>
+    <span class="num muted left">
+      {#if left !== null}{left < 90 ? t.secondsLeft(Math.ceil(left)) : t.minutesLeft(Math.round(left / 60))}{/if}
+    </span>
+    <span class="num small muted figure"><Metric name="ttfa_ms" /></span>
+    <span class="num small muted figure"><Metric name="chars_per_s" /></span>
+  </header>
+  <VirtualList
+    label={t.race}
+    items={live.lanes}
+    rowHeight={live.lanes.length > 8 ? 62 : 88}
+    key={({ model }) => fullName(model)}
+  >
+    {#snippet row(lane)}<RaceLane {lane} {now} />{/snippet}
+  </VirtualList>
+</section>
+
+<style>
+  section {
+    --figure-width: 92px;
+    flex: 1;
+    display: flex;
+    flex-direction: column;
+    min-height: 0;
+    overflow: hidden;
+    border: 1px solid var(--line);
+    border-radius: var(--radius-large);
+    background: var(--surface);
+  }
+
+  header {
+    gap: 12px;
+    padding: 12px 16px;
+    border-bottom: 1px solid var(--line);
+  }
+
+  .left {
+    width: 110px;
+    text-align: left;
+  }
+
+  .figure {
+    width: var(--figure-width);
+  }
+</style>

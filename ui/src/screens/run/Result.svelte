@@ -1,0 +1,57 @@
+<script lang="ts">
+  import { Card, Chart } from "$components";
+  import type { Run, Text } from "$lib/bindings";
+  import { call } from "$lib/call";
+  import { say } from "$lib/language.svelte";
+  import Leaderboard from "./Leaderboard.svelte";
+  import SampleDialog from "./SampleDialog.svelte";
+  import { t } from "./text";
+
+  let { run }: { run: Run } = $props();
+  let openSample = $state<number>();
+  const own = $derived((run.detail as { sentence?: Text } | null)?.sentence);
+  const remarks = $derived([own ? null : run.advice.certainty, run.advice.caveat].filter((remark) => remark !== null));
+  const owner = $derived(run.models.find(({ samples }) => samples.some(({ id }) => id === openSample)));
+  const sample = $derived(owner?.samples.find(({ id }) => id === openSample));
+</script>
+
+<div class="verdict">
+  <p class="sentence" role="status">{say(own ?? run.advice.sentence)}</p>
+  {#if remarks.length}<p class="muted">{remarks.map(say).join(" ")}</p>{/if}
+</div>
+
+<Card title={t.leaderboard} hint={run.settings.probes === "ping" ? undefined : t.leaderboardHint} flush>
+  <Leaderboard {run} onsample={(id) => (openSample = id)} />
+</Card>
+
+{#if run.models.some(({ averages }) => Object.keys(averages).length)}
+  <Card title={t.charts} hint={t.chartsHint}>
+    <Chart
+      columnWidth={440}
+      load={(look) => call("run_charts", { id: run.id, look })}
+      onopen={(target) => (openSample = Number(target))}
+    />
+  </Card>
+{/if}
+
+{#if owner && sample}<SampleDialog model={owner.name} {sample} onclose={() => (openSample = undefined)} />{/if}
+
+<style>
+  .verdict {
+    padding: 14px 18px;
+    border-radius: var(--radius-large);
+    background: var(--accent-soft);
+    overflow-wrap: anywhere;
+  }
+
+  .sentence {
+    font-size: 16px;
+    font-weight: 600;
+    letter-spacing: -0.01em;
+  }
+
+  .muted {
+    margin-top: 3px;
+    font-size: 12.5px;
+  }
+</style>

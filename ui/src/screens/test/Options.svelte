@@ -1,0 +1,69 @@
+<script lang="ts">
+  import { Badge, Button, Field } from "$components";
+  import { common } from "$lib/text";
+  import { selection } from "./selection.svelte";
+  import { t } from "./text";
+
+  const settings = $derived(selection.settings);
+  const pingOnly = $derived(settings.probes === "ping");
+  const standard = $derived({ ...selection.defaults, probes: settings.probes });
+  const changed = $derived(JSON.stringify(settings) !== JSON.stringify(standard));
+
+  /** The core takes whole numbers, and says which are out of range. */
+  const whole = (value: number) => Math.min(Math.max(Math.round(value), 0), 2 ** 32 - 1);
+</script>
+
+<details>
+  <summary>
+    {common.options}
+    {#if changed}<Badge tone="accent">{t.changed}</Badge>{/if}
+  </summary>
+  <div class="stack">
+    <div class="pairs">
+      <Field label={t.rounds}>
+        <input
+          type="number"
+          disabled={pingOnly}
+          bind:value={() => settings.rounds || null, (rounds) => (settings.rounds = whole(rounds ?? 0))}
+        />
+      </Field>
+      <Field label={t.cap}>
+        <input
+          type="number"
+          placeholder="512"
+          disabled={pingOnly}
+          bind:value={() => settings.max_tokens, (cap) => (settings.max_tokens = cap && whole(cap))}
+        />
+      </Field>
+      <Field label={t.timeout}>
+        <input type="number" step="any" placeholder="60" bind:value={settings.timeout_s} />
+      </Field>
+      <Field label={t.promptLanguage}>
+        <select bind:value={settings.language}>
+          <option value="en">English</option>
+          <option value="zh">简体中文</option>
+        </select>
+      </Field>
+    </div>
+    <Field label={t.prompt}>
+      <textarea
+        rows="3"
+        placeholder={t.promptPlaceholder}
+        disabled={pingOnly || settings.prompts.length > 1}
+        bind:value={
+          () => settings.prompts[0]?.prompt ?? "",
+          (prompt) => (settings.prompts = prompt ? [{ system: null, prompt }] : [])
+        }></textarea>
+    </Field>
+    <label class="row"><input type="checkbox" disabled={pingOnly} bind:checked={settings.warmup} />{t.warmup}</label>
+    {#if changed}<Button onclick={() => (selection.settings = structuredClone(standard))}>{t.reset}</Button>{/if}
+  </div>
+</details>
+
+<style>
+  .pairs {
+    display: grid;
+    grid-template-columns: 1fr 1fr;
+    gap: 10px;
+  }
+</style>
