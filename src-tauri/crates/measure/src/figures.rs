@@ -119,7 +119,8 @@ fn add_flow(sample: &mut Sample, answer: &[Chunk]) {
 }
 
 fn add_decode_rates(sample: &mut Sample, reply: &Reply, tokenizer: &Tokenizer) {
-    let Some(output) = sample.output_tokens else { return };
+    // Where no rate can be read, as for most pings, the tokenizer need not be loaded.
+    let Some(output) = sample.output_tokens.filter(|tokens| rate(&reply.chunks, *tokens).is_some()) else { return };
     let is_load = sample.probe == Probe::Load;
     let count = |text: &str| match is_load {
         true => estimate_tokens(text).max(text.len() as u32 / 4),

@@ -1,6 +1,6 @@
 //! OpenAI's Chat Completions, and the many servers that imitate it.
 
-use super::json::{self, Field, count, items, scaled, string};
+use super::json::{self, Field, First, count, items, scaled, string};
 use super::{Asked, Dialect, Event, Finish, Listing, Sink, Usage};
 use crate::listing::{ListedModel, Price};
 use crate::{Request, ServerTiming};
@@ -51,7 +51,7 @@ struct Chunk<'a> {
     id: Field<'a>,
     model: Field<'a>,
     provider: Field<'a>,
-    choices: Option<Vec<Choice<'a>>>,
+    choices: Option<First<Choice<'a>>>,
     usage: Field<'a>,
     x_groq: Field<'a>,
     timings: Field<'a>,
@@ -86,7 +86,7 @@ pub(super) struct Message<'a> {
 fn decode(data: &str, sink: &mut dyn Sink) -> serde_json::Result<bool> {
     let chunk: Chunk = serde_json::from_str(data)?;
     sink.put(Event::Identity { id: chunk.id, model: chunk.model, upstream: chunk.provider });
-    let choice = chunk.choices.as_ref().and_then(|choices| choices.first());
+    let choice = chunk.choices.as_ref().and_then(|choices| choices.0.as_ref());
     if let Some(choice) = choice {
         let whole = choice.message.as_ref().filter(|_| !sink.has_text());
         if let Some(message) = choice.delta.as_ref().or(whole) {

@@ -1,6 +1,6 @@
 //! Google's Gemini protocol.
 
-use super::json::{self, Field, count, items, string};
+use super::json::{self, Field, First, count, items, string};
 use super::{Asked, Dialect, Event, Finish, Listing, Sink, Usage};
 use crate::{ListedModel, Role};
 use serde::Deserialize;
@@ -66,8 +66,8 @@ fn thinking(model: &str, effort: &str) -> Value {
 struct Update<'a> {
     response_id: Field<'a>,
     model_version: Field<'a>,
-    candidates: Option<Vec<Candidate<'a>>>,
-    usage_metadata: Option<Counts>,
+    candidates: Option<First<Candidate<'a>>>,
+    usage_metadata: Option<Counts<'a>>,
     prompt_feedback: Field<'a>,
     error: Field<'a>,
 }
@@ -82,7 +82,7 @@ struct Candidate<'a> {
 #[derive(Default, Deserialize)]
 #[serde(default, bound(deserialize = "'de: 'a"))]
 struct Content<'a> {
-    parts: Option<Vec<Part<'a>>>,
+    parts: Option<Vec<Field<'a>>>,
 }
 
 #[derive(Default, Deserialize)]
@@ -94,19 +94,20 @@ struct Part<'a> {
 }
 
 #[derive(Default, Deserialize)]
-#[serde(default, rename_all = "camelCase")]
-struct Counts {
-    prompt_token_count: Value,
-    cached_content_token_count: Value,
-    candidates_token_count: Value,
-    thoughts_token_count: Value,
+#[serde(default, rename_all = "camelCase", bound(deserialize = "'de: 'a"))]
+struct Counts<'a> {
+    prompt_token_count: Field<'a>,
+    cached_content_token_count: Field<'a>,
+    candidates_token_count: Field<'a>,
+    thoughts_token_count: Field<'a>,
 }
 
 fn decode(data: &str, sink: &mut dyn Sink) -> serde_json::Result<bool> {
     let update: Update = serde_json::from_str(data)?;
     sink.put(Event::Identity { id: update.response_id, model: update.model_version, upstream: Field::default() });
-    if let Some(candidate) = update.candidates.iter().flatten().next() {
+    if let Some(candidate) = update.candidates.as_ref().and_then(|candidates| candidates.0.as_ref()) {
         for part in candidate.content.iter().flat_map(|content| content.parts.iter().flatten()) {
+            let part: Part = serde_json::from_str(part.raw()).unwrap_or_default();
             let text = part.text.text();
             sink.put(if part.thought.raw() == "true" { Event::Reasoning(&text) } else { Event::Answer(&text) });
             if part.function_call.is_set() {
@@ -129,10 +130,10 @@ fn decode(data: &str, sink: &mut dyn Sink) -> serde_json::Result<bool> {
     }
     if let Some(counts) = &update.usage_metadata {
         sink.put(Event::Usage(Usage {
-            input: count(&counts.prompt_token_count),
-            cached: count(&counts.cached_content_token_count),
-            output: json::total(&[&counts.candidates_token_count, &counts.thoughts_token_count]),
-            reasoning: count(&counts.thoughts_token_count),
+            input: count(&counts.prompt_token_count.value()),
+            cached: count(&counts.cached_content_token_count.value()),
+            output: json::total(&[&counts.candidates_token_count.value(), &counts.thoughts_token_count.value()]),
+            reasoning: count(&counts.thoughts_token_count.value()),
             cost: None,
         }));
     }
