@@ -3,7 +3,7 @@
 . "$(dirname "${BASH_SOURCE[0]}")/common.sh"
 
 BUILD_PACKAGES=(build-essential ca-certificates curl pkg-config libwebkit2gtk-4.1-dev libayatana-appindicator3-dev fonts-noto-cjk)
-TEST_PACKAGES=(webkit2gtk-driver xvfb xauth gnome-keyring dbus git)
+TEST_PACKAGES=(webkit2gtk-driver xvfb xauth gnome-keyring dbus)
 NODE_PACKAGE=nodejs=26.10
 
 need_packages() {

@@ -5,6 +5,7 @@
   import { asError, call } from "$lib/call";
   import { confirm, toast, withConsent } from "$lib/feedback.svelte";
   import { say } from "$lib/language.svelte";
+  import { showSaved } from "../providers/dialogs.svelte";
   import { t } from "./text";
 
   let { models, onadded }: { models: OpenClawModel[]; onadded: () => void } = $props();
@@ -20,6 +21,7 @@
       return agreed ? save("memory") : undefined;
     });
     if (!saved) return;
+    await showSaved(saved);
     toast(t.added(saved.name));
     onadded();
   }

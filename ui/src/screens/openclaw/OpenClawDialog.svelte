@@ -9,7 +9,7 @@
   import AddProviders from "./AddProviders.svelte";
   import { t } from "./text";
 
-  let { settings, onadded, onclose }: { settings?: RunSettings; onadded: () => void; onclose: () => void } = $props();
+  let { settings, onclose }: { settings?: RunSettings; onclose: () => void } = $props();
   const overview = query(() => call("openclaw_overview"));
   let ticks = $state<Record<string, boolean>>({});
   let viaCommand = $state(false);
@@ -34,11 +34,6 @@
     const { warning } = await call("install_skill");
     skillWarning = warning ? say(warning) : undefined;
     overview.reload();
-  }
-
-  function added() {
-    overview.reload();
-    onadded();
   }
 </script>
 
@@ -74,7 +69,7 @@
         {:else if models.some((model) => model.needs_command)}
           <Notice tone="warn">{t.noCommand}</Notice>
         {/if}
-        <AddProviders {models} onadded={added} />
+        <AddProviders {models} onadded={overview.reload} />
       {:else}
         <Empty icon="computer" title={t.noModels} hint={t.noModelsHint} />
       {/if}

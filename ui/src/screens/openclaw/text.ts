@@ -2,10 +2,7 @@ import { defineText, plural } from "$lib/language.svelte";
 
 export const t = defineText({
   title: ["Test my OpenClaw model", "测试我的 OpenClaw 模型"],
-  found: [
-    "OpenClaw is on this computer. Its models need no key from you.",
-    "这台电脑上装有 OpenClaw，测试它的模型无需输入密钥。",
-  ],
+  found: ["Its models need no key from you", "测试它的模型无需输入密钥"],
   readFrom: (path: string, agent: string | null) => [
     `Read from ${path}${agent ? `, for the agent “${agent}”` : ""}`,
     `读取自 ${path}${agent ? `（智能体“${agent}”）` : ""}`,

@@ -3,6 +3,7 @@
   import type { Language } from "$lib/bindings";
   import { toastError } from "$lib/feedback.svelte";
   import { language } from "$lib/language.svelte";
+  import AuditPanel from "../audit/AuditPanel.svelte";
   import { t } from "./text";
 
   const modifier = navigator.userAgent.includes("Mac") ? "⌘" : "Ctrl";
@@ -29,6 +30,7 @@
         onchange={(value) => language.choose(value).catch(toastError)}
       />
     </Card>
+    <AuditPanel />
     <Card title={t.keyboard}>
       <dl>
         {#each shortcuts as [action, keys] (keys)}
