@@ -114,7 +114,11 @@ models: Array<ModelEvaluation>,
 /**
  * Indexes of `models`, best first.
  */
-ranking: Array<number>, };
+ranking: Array<number>, 
+/**
+ * Whether there are models to weigh against each other.
+ */
+has_charts: boolean, };
 
 export type Event = { "type": "run_started", run: string, outline: Run, progress: Progress, } | { "type": "sample_started", run: string, lane: number, probe: Probe, round: number, } | { "type": "text", run: string, lane: number, at_ms: number, kind: ChunkKind, text: string, } | { "type": "sample_ended", run: string, lane: number, sample: StoredSample, summary: Summary, lane_done: boolean, progress: Progress, } | { "type": "waiting", run: string, lane: number, seconds: number, reason: Text, } | { "type": "run_ended", run: string, error: Text | null, warnings: Array<Text>, } | { "type": "feature", run: string | null, topic: string, data: JsonValue, } | { "type": "store_changed" };
 
@@ -340,7 +344,11 @@ listed_at: string | null, typed: Array<string>, };
 
 export type ModelOutcome = "graded" | "ungraded" | "end_to_end" | "not_tested" | "unmeasured";
 
-export type ModelPrice = { provider: string, model: string, tariff: Tariff | null, };
+export type ModelPrice = { provider: string, model: string, tariff: Tariff | null, 
+/**
+ * Where the price is from, or that there is none.
+ */
+source: Text, };
 
 export type ModelRef = { provider: string, model: string, 
 /**
@@ -417,12 +425,6 @@ export type OpenClawOverview = { config_path: string, has_command: boolean, has_
 models: Array<OpenClawModel>, };
 
 export type OpenClawRole = "primary" | "fallback" | "listed";
-
-export type PassRate = { 
-/**
- * From 0 to 1. A case that needs a feature which the model lacks counts against it.
- */
-share: number, suite: Text, run: string, at: string, };
 
 export type Pasted = { draft: ProviderDraft, 
 /**
@@ -532,7 +534,7 @@ compared: number, broke: Array<Flip>, mended: Array<Flip>,
  */
 p_value: number, shift: QualityShift, sentence: Text, };
 
-export type QualityRun = { id: string, started_at: string, simulated: boolean, is_pinned: boolean, suite: Text | null, headline: Text | null, };
+export type QualityRun = { id: string, started_at: string, simulated: boolean, is_pinned: boolean, suite: Text, headline: Text | null, };
 
 export type QualityShift = "drop" | "gain" | "within_chance" | "unknown";
 
@@ -779,7 +781,6 @@ export type Calls = {
   list_models: { args: { provider: string }; result: ModelList };
   live_load_charts: { args: { live: LoadLive; look: Look }; result: Array<Chart> };
   load_charts: { args: { id: string; look: Look }; result: Array<Chart> };
-  load_levels: { args: { plan: LoadPlan }; result: Array<number> };
   load_run: { args: { id: string }; result: LoadRun };
   load_runs: { args: Record<string, never>; result: Array<RunOutline> };
   load_stakes: { args: { models: Array<ModelRef>; plan: LoadPlan }; result: LoadStakes };
@@ -791,6 +792,7 @@ export type Calls = {
   preview_suite: { args: { choice: SuiteChoice }; result: SuitePreview };
   provider_draft: { args: { id: string }; result: ProviderDraft };
   providers: { args: Record<string, never>; result: Array<ProviderView> };
+  quality_caveat: { args: { id: string }; result: Text | null };
   quality_runs: { args: Record<string, never>; result: Array<QualityRun> };
   read_pasted: { args: { pasted: string }; result: Pasted };
   read_suite_file: { args: { name: string; base64: string }; result: SuiteTable };
@@ -800,7 +802,6 @@ export type Calls = {
   run: { args: { id: string }; result: Run };
   run_as_text: { args: { id: string; format: ReportFormat; language: Language }; result: string };
   run_charts: { args: { id: string; look: Look }; result: Array<Chart> };
-  run_pass_rates: { args: { id: string }; result: Array<PassRate | null> };
   run_spend: { args: { id: string }; result: RunSpend };
   running_runs: { args: Record<string, never>; result: Array<RunningRun> };
   sample_detail: { args: { id: number }; result: SampleDetail };
@@ -823,4 +824,5 @@ export type Calls = {
   timeline_chart: { args: { id: string; model: number; look: Look }; result: Chart };
   try_provider: { args: { draft: ProviderDraft; model: string | null; agreed: boolean }; result: Trial };
   unpin_baseline: { args: { id: string }; result: null };
+  usual_load_levels: { args: { sweep: Sweep; search: boolean }; result: string };
 };

@@ -1,19 +1,33 @@
 //! A run's report, with what the feature that made the run adds to it.
 
+use serde_json::json;
 use std::path::PathBuf;
 use tokenpace_charts::Look;
 use tokenpace_core::{Core, Run, RunKind};
-use tokenpace_measure::{Language, Result};
-use tokenpace_report::{Findings, Format, Report, write_file};
+use tokenpace_measure::{Language, Result, text};
+use tokenpace_report::{Block, Findings, Format, Report, write_file};
 
 pub fn report<'a>(core: &'a Core, run: &'a Run) -> Result<Report<'a>> {
     let findings = match run.kind {
         RunKind::Test | RunKind::Monitor => Findings::default(),
         RunKind::Compare => Findings::default(),
-        RunKind::Load => Findings::default(),
-        RunKind::Quality => Findings::default(),
+        RunKind::Load => tokenpace_load::findings(run)?,
+        RunKind::Quality => tokenpace_quality::findings(core, run)?,
     };
-    Ok(Report { core, run, findings })
+    let findings =
+        if matches!(run.kind, RunKind::Load | RunKind::Quality) { findings } else { with_spend(core, run, findings)? };
+    Ok(Report { core, run, findings, caveat: tokenpace_quality::caveat(core, run)? })
+}
+
+fn with_spend(core: &Core, run: &Run, mut findings: Findings) -> Result<Findings> {
+    let spend = tokenpace_cost::spend_of_run(core, run)?;
+    findings.blocks.push(Block::Fact(text!("Cost", "费用"), spend.sentence));
+    let json = findings.json.get_or_insert_with(|| json!(run));
+    json["cost"] = json!(spend.total.total());
+    for (model, spend) in json["models"].as_array_mut().into_iter().flatten().zip(spend.models) {
+        model["cost"] = json!(spend.total());
+    }
+    Ok(findings)
 }
 
 fn render(core: &Core, id: &str, format: Format, look: &Look) -> Result<Vec<u8>> {

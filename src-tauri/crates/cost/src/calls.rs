@@ -1,12 +1,15 @@
 //! The window's calls for prices, estimates and spend.
 
 use crate::{CatalogueInfo, Estimate, ModelPrice, Price, Prices, RunSpend, Workload};
+use std::collections::BTreeSet;
 use tokenpace_core::{Core, ModelRef, Settings};
 use tokenpace_measure::Result;
 
 fn model_prices(core: &Core, models: Vec<ModelRef>) -> Result<Vec<ModelPrice>> {
     let mut prices = Prices::new(core);
-    models.into_iter().map(|model| prices.describe(&model)).collect()
+    // A model costs the same at every effort.
+    let models: BTreeSet<_> = models.into_iter().map(|model| ModelRef { effort: None, ..model }).collect();
+    models.iter().map(|model| prices.describe(model)).collect()
 }
 
 tokenpace_core::calls! { |core|

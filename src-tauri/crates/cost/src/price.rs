@@ -1,7 +1,7 @@
 //! The arithmetic of cost.
 
 use serde::{Deserialize, Serialize};
-use tokenpace_measure::{Sample, Status};
+use tokenpace_measure::{Sample, Status, Text, text};
 use ts_rs::TS;
 
 /// US dollars a million tokens.
@@ -57,6 +57,18 @@ pub enum PriceSource {
     NoCharge,
     /// A demo model's made-up price.
     Simulated,
+}
+
+impl PriceSource {
+    pub fn name(self) -> Text {
+        match self {
+            Self::User => text!("your price", "自定价格"),
+            Self::Listing => text!("the provider", "服务商"),
+            Self::Catalogue => Text::verbatim("models.dev"),
+            Self::NoCharge => text!("no charge", "不收费"),
+            Self::Simulated => text!("made up", "虚构"),
+        }
+    }
 }
 
 /// A model's price, and where it came from.

@@ -5,16 +5,24 @@ use crate::{Price, PriceSource, Tariff};
 use serde::{Deserialize, Serialize};
 use std::collections::HashMap;
 use tokenpace_core::{Core, ModelRef, ModelResult, Preset, Provider};
-use tokenpace_measure::{Error, ListedModel, Result, Url, text};
+use tokenpace_measure::{Error, ListedModel, Result, Text, Url, text};
 use ts_rs::TS;
 
 const OWN: &str = "price";
 
-#[derive(Clone, Debug, Serialize, Deserialize, TS)]
+#[derive(Clone, Debug, Serialize, TS)]
 pub struct ModelPrice {
     pub provider: String,
     pub model: String,
     pub tariff: Option<Tariff>,
+    /// Where the price is from, or that there is none.
+    pub source: Text,
+}
+
+#[derive(Serialize, Deserialize)]
+struct OwnPrice {
+    model: ModelRef,
+    price: Price,
 }
 
 /// A provider may be given by a handle, and the one of a stored run may be gone.
@@ -27,7 +35,8 @@ pub(crate) fn full_name(core: &Core, model: &ModelRef) -> String {
 }
 
 pub fn own_prices(core: &Core) -> Result<Vec<ModelPrice>> {
-    core.store().all(OWN)
+    let mut prices = Prices::new(core);
+    core.store().all::<OwnPrice>(OWN)?.iter().map(|own| prices.describe(&own.model)).collect()
 }
 
 /// Sets the user's own price, which outranks every other. `None` removes it.
@@ -36,8 +45,7 @@ pub fn set_price(core: &Core, model: &ModelRef, price: Option<Price>) -> Result<
     match price {
         None => core.store().remove(OWN, &name).map(drop),
         Some(price) if price.is_valid() => {
-            let tariff = Some(Tariff::new(price, PriceSource::User));
-            core.store().put(OWN, &name, &ModelPrice { provider, model: model.model.clone(), tariff })
+            core.store().put(OWN, &name, &OwnPrice { model: ModelRef::new(provider, &model.model), price })
         }
         Some(_) => Err(Error::invalid(text!(
             "A price is US dollars a million tokens, from 0 up.",
@@ -65,7 +73,8 @@ impl<'a> Prices<'a> {
     /// Takes a provider that is gone too, whose models keep the prices that the user gave them.
     pub fn describe(&mut self, model: &ModelRef) -> Result<ModelPrice> {
         let tariff = self.tariff(&self.provider(&model.provider, ""), &model.model)?;
-        Ok(ModelPrice { provider: provider_id(self.core, model), model: model.model.clone(), tariff })
+        let source = tariff.as_ref().map_or_else(|| text!("unknown", "未知"), |tariff| tariff.source.name());
+        Ok(ModelPrice { provider: provider_id(self.core, model), model: model.model.clone(), tariff, source })
     }
 
     /// The price that a cap in money needs. Asks the provider for its listing if none is known.
@@ -114,8 +123,8 @@ impl<'a> Prices<'a> {
     }
 
     fn tariff(&mut self, provider: &Provider, model: &str) -> Result<Option<Tariff>> {
-        if let Some(own) = self.core.store().get::<ModelPrice>(OWN, &format!("{}/{model}", provider.id))? {
-            return Ok(own.tariff);
+        if let Some(own) = self.core.store().get::<OwnPrice>(OWN, &format!("{}/{model}", provider.id))? {
+            return Ok(Some(Tariff::new(own.price, PriceSource::User)));
         }
         if provider.is_simulated() {
             return Ok(Some(Tariff::new(demo_price(model), PriceSource::Simulated)));

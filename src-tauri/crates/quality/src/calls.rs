@@ -1,7 +1,7 @@
 //! The window's calls for suites and their runs.
 
 use crate::baseline::{Baseline, pinned_ids};
-use crate::{BaselineOutline, Evaluation, PassRate, Question, Source, Suite, SuiteOutline, SuitePlan, Table};
+use crate::{BaselineOutline, Evaluation, Question, Source, Suite, SuiteOutline, SuitePlan, Table};
 use base64::{Engine, prelude::BASE64_STANDARD};
 use serde::{Deserialize, Serialize};
 use tokenpace_charts::{Chart, Draw, Look};
@@ -35,7 +35,7 @@ pub struct QualityRun {
     started_at: jiff::Timestamp,
     simulated: bool,
     is_pinned: bool,
-    suite: Option<Text>,
+    suite: Text,
     headline: Option<Text>,
 }
 
@@ -67,14 +67,16 @@ fn runs(core: &Core) -> Result<Vec<QualityRun>> {
             "SELECT id, started_at, simulated, id IN (SELECT value FROM json_each(?)) AS pinned, key, headline
              FROM runs WHERE kind = 'quality' AND deleted_at IS NULL ORDER BY pinned DESC, started_at DESC LIMIT 20",
         )?;
-        let mut suite = connection.prepare_cached("SELECT detail ->> '$.standing.suite' FROM runs WHERE key = ?")?;
+        let mut suite = connection.prepare_cached("SELECT detail ->> '$.suite' FROM runs WHERE key = ?")?;
         let runs = query.query_map([to_json(&pinned)?], |row| {
             Ok(QualityRun {
                 id: row.get(0)?,
                 started_at: jiff::Timestamp::from_millisecond(row.get(1)?).unwrap_or_default(),
                 simulated: row.get(2)?,
                 is_pinned: row.get(3)?,
-                suite: suite.query_row([row.get::<_, i64>(4)?], |row| json_column(row, 0)).unwrap_or_default(),
+                suite: suite
+                    .query_row([row.get::<_, i64>(4)?], |row| json_column::<Option<Text>>(row, 0))?
+                    .unwrap_or_default(),
                 headline: json_column(row, 5)?,
             })
         })?;
@@ -89,12 +91,6 @@ fn read_file(name: &str, base64: &str) -> Result<Table> {
 
 fn charts(core: &Core, id: &str, look: &Look) -> Result<Vec<Chart>> {
     Ok(Evaluation::of(core, &core.run(id)?)?.charts().iter().map(|chart| chart.draw(look)).collect())
-}
-
-fn pass_rates(core: &Core, id: &str) -> Result<Vec<Option<PassRate>>> {
-    let run = core.run(id)?;
-    let mut rates = crate::pass_rates(core, run.simulated)?;
-    Ok(run.models.iter().map(|result| rates.remove(&result.target)).collect())
 }
 
 tokenpace_core::calls! { |core|
@@ -113,5 +109,5 @@ tokenpace_core::calls! { |core|
     evaluation_charts(id: String, look: Look) -> Vec<Chart> = charts(core, &id, &look);
     pin_baseline(id: String) -> () = Baseline::load(core, &id)?.pin(core);
     unpin_baseline(id: String) -> () = Baseline::load(core, &id)?.unpin(core);
-    run_pass_rates(id: String) -> Vec<Option<PassRate>> = pass_rates(core, &id);
+    quality_caveat(id: String) -> Option<Text> = crate::caveat(core, &core.run(&id)?);
 }

@@ -30,6 +30,8 @@ pub struct Evaluation {
     pub models: Vec<ModelEvaluation>,
     /// Indexes of `models`, best first.
     pub ranking: Vec<usize>,
+    /// Whether there are models to weigh against each other.
+    pub has_charts: bool,
 }
 
 #[derive(Clone, Debug, Serialize, TS)]
@@ -92,6 +94,7 @@ impl Evaluation {
             is_pinned: pinned_id(core, &source, run.simulated)?.as_ref() == Some(&run.id),
             baseline: baseline.as_ref().map(Baseline::outline),
             skills: skills.into_iter().map(|skill| (skill, skill.name())).collect(),
+            has_charts: models.iter().filter(|model| model.tally.is_complete()).count() > 1,
             questions,
             models,
             ranking,

@@ -8,6 +8,7 @@ use tokenpace_measure::{Error, Flag, Result, Text, text};
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct Record {
+    pub suite: Text,
     pub source: Source,
     /// The id of the run to compare with.
     pub baseline: Option<String>,
@@ -15,22 +16,24 @@ pub(crate) struct Record {
     pub questions: Vec<Question>,
     /// By the run's models, then by question. Empty until the run ends.
     pub marks: Vec<Vec<Mark>>,
-    pub standing: Option<Standing>,
+    /// The share that each model solved, which routing reads without the bulk.
+    pub shares: Vec<(ModelRef, f64)>,
     /// The run's headline.
     pub sentence: Text,
-}
-
-/// What routing reads, without the bulk.
-#[derive(Clone, Debug, Serialize, Deserialize)]
-pub(crate) struct Standing {
-    pub suite: Text,
-    pub shares: Vec<(ModelRef, f64)>,
 }
 
 impl Record {
     pub fn new(source: Source, cases: &[Case], baseline: Option<String>) -> Self {
         let questions = cases.iter().map(Question::from).collect();
-        Self { sentence: source.name(), source, baseline, questions, marks: Vec::new(), standing: None }
+        Self {
+            suite: source.name(),
+            sentence: source.name(),
+            source,
+            baseline,
+            questions,
+            marks: Vec::new(),
+            shares: Vec::new(),
+        }
     }
 
     /// A run that is still going, or whose process died, is marked from the replies stored so far.
@@ -51,7 +54,7 @@ impl Record {
             let cases = record.source.cases()?;
             record.questions = cases.iter().map(Question::from).collect();
             record.marks = run.models.iter().map(|result| marks(core, &cases, result)).collect::<Result<_>>()?;
-            record.standing = record.standing(run);
+            record.shares = record.shares_solved(run);
         }
         Ok(record)
     }
@@ -62,12 +65,10 @@ impl Record {
             && self.marks.iter().all(|marks| marks.len() == self.questions.len())
     }
 
-    fn standing(&self, run: &Run) -> Option<Standing> {
-        let shares = run.models.iter().zip(&self.marks);
-        let shares =
-            shares.filter_map(|(result, marks)| Some((result.target.clone(), Tally::of(marks).share_solved()?)));
+    fn shares_solved(&self, run: &Run) -> Vec<(ModelRef, f64)> {
         let is_suite = !matches!(self.source, Source::AgentCheck { .. });
-        is_suite.then(|| Standing { suite: self.source.name(), shares: shares.collect() })
+        let models = run.models.iter().zip(&self.marks).filter(|_| is_suite);
+        models.filter_map(|(result, marks)| Some((result.target.clone(), Tally::of(marks).share_solved()?))).collect()
     }
 }
 

@@ -3,6 +3,7 @@
 use crate::marks::{Mark, Outcome, Question};
 use crate::{Evaluation, ModelEvaluation, Tally};
 use serde_json::{Value, json};
+use std::collections::HashSet;
 use tokenpace_charts::Unit;
 use tokenpace_core::{Core, Run};
 use tokenpace_measure::{Result, Text, text};
@@ -99,9 +100,14 @@ impl Evaluation {
         for model in self.ranked() {
             let flips = model.change.iter().flat_map(|change| change.broke.iter().chain(&change.mended));
             let mut shown: Vec<_> = flips.map(|flip| (flip.case, Some(&flip.before))).collect();
-            let flipped: std::collections::HashSet<usize> = shown.iter().map(|(case, _)| *case).collect();
-            let is_notable = |case: &usize| {
-                !matches!(model.marks[*case].outcome, Outcome::Right | Outcome::NotRun) && !flipped.contains(case)
+            let flipped: HashSet<usize> = shown.iter().map(|(case, _)| *case).collect();
+            // One refusal or outage often meets many cases, and is shown once.
+            let mut causes = HashSet::new();
+            let is_notable = |case: &usize| match &model.marks[*case] {
+                _ if flipped.contains(case) => false,
+                Mark { outcome: Outcome::Right | Outcome::NotRun, .. } => false,
+                Mark { outcome: Outcome::Wrong | Outcome::Unchecked, .. } => true,
+                Mark { reason, .. } => causes.insert(reason),
             };
             shown.extend((0..model.marks.len()).filter(is_notable).map(|case| (case, None)));
             let change = model

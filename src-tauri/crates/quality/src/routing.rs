@@ -1,13 +1,13 @@
 //! What routing asks of a model before relying on it.
 
 use crate::marks::{Mark, Outcome};
-use crate::record::{Record, Standing};
+use crate::record::Record;
 use crate::{Source, SuitePlan, start_suite};
 use jiff::Timestamp;
 use serde::Serialize;
 use std::collections::HashMap;
 use tokenpace_core::store::json_column;
-use tokenpace_core::{Core, ModelRef};
+use tokenpace_core::{Core, ModelRef, Run};
 use tokenpace_cost::Prices;
 use tokenpace_measure::{Result, Text, text};
 use ts_rs::TS;
@@ -29,12 +29,12 @@ pub struct PassRate {
 pub fn pass_rates(core: &Core, simulated: bool) -> Result<HashMap<ModelRef, PassRate>> {
     core.store().read(|connection| {
         let mut query = connection.prepare_cached(
-            "SELECT id, started_at, detail ->> '$.standing' FROM runs
+            "SELECT id, started_at, json_extract(detail, '$.suite', '$.shares') FROM runs
              WHERE kind = 'quality' AND simulated = ? AND deleted_at IS NULL AND location IS NULL ORDER BY started_at",
         )?;
         let (mut rows, mut rates) = (query.query([simulated])?, HashMap::new());
         while let Some(row) = rows.next()? {
-            let Some(Standing { suite, shares }) = json_column(row, 2)? else { continue };
+            let Ok((suite, shares)) = json_column::<(Text, Vec<(ModelRef, f64)>)>(row, 2) else { continue };
             let (run, at): (String, _) = (row.get(0)?, Timestamp::from_millisecond(row.get(1)?).unwrap_or_default());
             rates.extend(
                 shares
@@ -44,6 +44,20 @@ pub fn pass_rates(core: &Core, simulated: bool) -> Result<HashMap<ModelRef, Pass
         }
         Ok(rates)
     })
+}
+
+/// What qualifies a run's recommendation: the recommended model's quality, or that it has not been checked.
+pub fn caveat(core: &Core, run: &Run) -> Result<Option<Text>> {
+    let Some(primary) = run.advice.primary.and_then(|index| run.models.get(index)) else { return Ok(None) };
+    let measured =
+        pass_rates(core, run.simulated)?.remove(&primary.target).map(|PassRate { share, suite, at, .. }| {
+            let (name, percent, day) = (&primary.name, (share * 100.0).round(), at.strftime("%Y-%m-%d"));
+            Text {
+                en: format!("On {day}, {name} solved {percent}% of the cases in “{}”.", suite.en),
+                zh: format!("{name} 在 {day} 解决了“{}”中 {percent}% 的用例。", suite.zh),
+            }
+        });
+    Ok(measured.or(run.advice.caveat.clone()))
 }
 
 #[derive(Clone, Debug, Serialize, TS)]

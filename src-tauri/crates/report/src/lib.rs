@@ -19,5 +19,5 @@ pub use document::{Block, Findings, Table, figure};
 pub use file::{check_file, write_file};
 pub use format::Format;
 pub use json::json_text;
-pub use outline::{facts, probe_name};
+pub use outline::{facts, label, probe_name};
 pub use report::Report;

@@ -67,7 +67,7 @@ pub fn facts(run: &Run) -> Vec<Block> {
 }
 
 /// What a reader must know before trusting any figure.
-pub(crate) fn label(run: &Run) -> Vec<Block> {
+pub fn label(run: &Run) -> Vec<Block> {
     let state = match run.state {
         RunState::Finished => None,
         RunState::Running => Some(text!("This run is still going.", "此次运行仍在进行。")),
@@ -80,10 +80,10 @@ pub(crate) fn label(run: &Run) -> Vec<Block> {
     [simulated, state, run.error.clone()].into_iter().flatten().map(Block::Sentence).collect()
 }
 
-pub(crate) fn verdict(run: &Run) -> Vec<Block> {
+pub(crate) fn verdict(run: &Run, caveat: &Option<Text>) -> Vec<Block> {
     let headline = run.headline();
     let asides =
-        [&run.advice.certainty, &run.advice.caveat].into_iter().flatten().filter(|_| headline == run.advice.sentence);
+        [&run.advice.certainty, caveat].into_iter().flatten().filter(|_| headline == run.advice.sentence);
     [Block::Verdict(headline.clone())].into_iter().chain(asides.cloned().map(Block::Sentence)).collect()
 }
 

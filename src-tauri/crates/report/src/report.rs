@@ -9,6 +9,8 @@ pub struct Report<'a> {
     pub core: &'a Core,
     pub run: &'a Run,
     pub findings: Findings,
+    /// What qualifies the recommendation.
+    pub caveat: Option<Text>,
 }
 
 impl Report<'_> {
@@ -50,7 +52,7 @@ impl Report<'_> {
 
     fn verdict(&self) -> Vec<Block> {
         let has_own = self.findings.blocks.iter().any(|block| matches!(block, Block::Verdict(_)));
-        if has_own { Vec::new() } else { outline::verdict(self.run) }
+        if has_own { Vec::new() } else { outline::verdict(self.run, &self.caveat) }
     }
 
     fn head(&self) -> Vec<Block> {

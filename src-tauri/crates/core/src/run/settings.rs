@@ -91,6 +91,11 @@ impl Settings {
         Err(Error::invalid(problem))
     }
 
+    /// With enough rounds for each prompt to get one.
+    pub fn with_prompts(self, prompts: Vec<Prompt>) -> Self {
+        Self { rounds: self.rounds.max(prompts.len().min(MOST_ROUNDS as usize) as u32), prompts, ..self }
+    }
+
     pub fn cap(&self) -> u32 {
         self.max_tokens.unwrap_or(DEFAULT_CAP)
     }

@@ -1,0 +1,130 @@
+use crate::app::{App, Exit};
+use crate::{follow::follow, model_flags::ModelFlags, print, run_flags::OutputFlags};
+use serde_json::json;
+use tokenpace_core::{Core, ModelRef};
+use tokenpace_cost::{Prices, estimate};
+use tokenpace_measure::{Error, Result, text};
+use tokenpace_quality::{BUILTIN, Baseline, Evaluation, Question, Source, SuitePlan, excerpt, find_table, start_suite};
+
+const PINNED: &str = "pinned";
+const CASES_SHOWN: usize = 6;
+
+#[derive(clap::Args)]
+#[command(after_help = "Examples:
+  tokenpace eval --provider demo --models quick,thinks-first,ignores-format
+  tokenpace eval --suite cases.xlsx --preview
+  tokenpace eval --provider nim --models ministral-14b --pin
+  tokenpace eval --provider nim --models ministral-14b --baseline pinned")]
+pub struct Args {
+    /// `builtin`, a saved suite, or a CSV, TSV, xlsx or JSON Lines file [default: the baseline's, or builtin]
+    #[arg(long, value_name = "S")]
+    suite: Option<String>,
+    /// Compare with this run, or with the suite's `pinned` one, and exit with 1 on a real drop
+    #[arg(long, value_name = "ID")]
+    baseline: Option<String>,
+    /// Make this run the suite's baseline, unless it misses --baseline
+    #[arg(long)]
+    pin: bool,
+    /// Fixes the built-in suite's cases [default: the baseline's, or a new one]
+    #[arg(long, value_name = "N", conflicts_with = "baseline")]
+    seed: Option<u32>,
+    /// Show the cases, and the estimate for any models named, without running them
+    #[arg(long)]
+    preview: bool,
+    /// The cap on output tokens [default: 1024]
+    #[arg(long, value_name = "N")]
+    max_tokens: Option<u32>,
+    /// Seconds for each request [default: 60]
+    #[arg(long, value_name = "S")]
+    timeout: Option<f64>,
+    #[command(flatten)]
+    models: ModelFlags,
+    #[command(flatten)]
+    output: OutputFlags,
+}
+
+pub fn run(args: Args, app: &App) -> Result<Exit> {
+    args.output.check()?;
+    let core = app.core()?;
+    let plan = args.plan(core)?;
+    let questions: Vec<_> = plan.source.cases()?.iter().map(Question::from).collect();
+    let mut prices = Prices::new(core);
+    plan.models.iter().try_for_each(|model| prices.learn(model).map(drop))?;
+    let estimate = estimate(core, &plan.models, &plan.workload()?)?;
+    if args.preview {
+        let estimate = (!plan.models.is_empty()).then_some(estimate);
+        app.show(&json!({"suite": plan.source.name(), "cases": questions, "estimate": estimate}), || {
+            print::rows(&["#", "Prompt", "Expected", "System"], (1..).zip(&questions).map(row));
+            estimate.iter().for_each(|estimate| print::line(&estimate.sentence));
+        })?;
+        return Ok(Exit::Done);
+    }
+    print::note(format_args!("{}: {} cases a model. {}", plan.source.name(), questions.len(), estimate.sentence));
+    args.models.confirm_requests(core, &plan.models, questions.len() as u32)?;
+    let run = follow(app, || start_suite(core, plan))?;
+
+    let written = args.output.write(core, &run);
+    let evaluation = Evaluation::of(core, &run)?;
+    app.show(&evaluation.json(&run), || {
+        let mut summary = evaluation.summary();
+        // A terminal leaves the eye at the end, so the verdict goes there.
+        summary.rotate_left(1);
+        print::line("");
+        print::blocks(&[evaluation.cases(CASES_SHOWN), summary, tokenpace_report::label(&run)].concat());
+        print::note(format_args!("Saved as {0}; for charts: tokenpace show {0} -o report.html", run.id));
+    })?;
+    written?;
+    let exit = Exit::of(&run).missed_if(args.baseline.is_some() && evaluation.misses_baseline());
+    if args.pin && exit == Exit::Done {
+        Baseline::load(core, &run.id)?.pin(core)?;
+        print::note("Pinned as this suite's baseline.");
+    }
+    Ok(exit)
+}
+
+impl Args {
+    fn plan(&self, core: &Core) -> Result<SuitePlan> {
+        let named =
+            self.baseline.as_deref().filter(|id| *id != PINNED).map(|id| Baseline::load(core, id)).transpose()?;
+        let source = self.source(core, named.as_ref())?;
+        let plan = SuitePlan::new(self.chosen_models(core)?, source);
+        let plan = SuitePlan { max_tokens: self.max_tokens, timeout_s: self.timeout, ..plan };
+        let baseline = match named {
+            None if self.seed.is_none() => Baseline::pinned(core, &plan.source, plan.is_simulated())?,
+            named => named,
+        };
+        match baseline {
+            Some(baseline) => Ok(plan.against(&baseline)),
+            None if self.baseline.is_none() => Ok(plan),
+            None => Err(Error::invalid(text!(
+                "No run of these cases is pinned; run them with --pin first.",
+                "这些用例还没有固定的基线；请先加 --pin 运行一次。"
+            ))),
+        }
+    }
+
+    fn source(&self, core: &Core, baseline: Option<&Baseline>) -> Result<Source> {
+        match (self.suite.as_deref(), baseline, self.seed) {
+            (None, Some(baseline), _) => Ok(baseline.source().clone()),
+            (None | Some(BUILTIN), _, seed) => Ok(seed.map_or_else(Source::fresh, |seed| Source::Builtin { seed })),
+            (Some(_), _, Some(_)) => {
+                Err(Error::invalid(text!("--seed is for the built-in suite.", "--seed 只适用于内置套件。")))
+            }
+            (Some(name), _, None) => {
+                let table = find_table(core, name)?;
+                table.notes.iter().for_each(print::note);
+                table.into_source()
+            }
+        }
+    }
+
+    fn chosen_models(&self, core: &Core) -> Result<Vec<ModelRef>> {
+        if self.preview && !self.models.is_given() { Ok(Vec::new()) } else { self.models.choose(core) }
+    }
+}
+
+fn row((number, question): (u32, &Question)) -> Vec<String> {
+    let expected = question.expected.as_ref().map_or("(not checked)", |expected| &expected.en);
+    let cells = [&question.prompt, expected, question.system.as_deref().unwrap_or_default()];
+    [number.to_string()].into_iter().chain(cells.map(|cell| excerpt(cell).en)).collect()
+}
