@@ -9,5 +9,6 @@ export type Lazy<Props extends Record<string, unknown> = Record<string, never>> 
 export const screens: Partial<Record<ScreenId, Lazy>> = {
   test: () => import("./test/Test.svelte"),
   providers: () => import("./providers/Providers.svelte"),
+  load: () => import("./load/Load.svelte"),
   settings: () => import("./settings/Settings.svelte"),
 };

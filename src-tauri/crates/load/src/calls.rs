@@ -1,6 +1,6 @@
 //! The window's calls for sweeps and the self-test.
 
-use crate::{Live, LoadPlan, LoadRun, Selftest, Stakes};
+use crate::{Live, LoadPlan, LoadRun, Selftest, Stakes, Sweep};
 use tokenpace_charts::{Chart, Draw, Lines, Look};
 use tokenpace_core::{ModelRef, RunKind, RunOutline};
 
@@ -17,7 +17,8 @@ fn draw(charts: Vec<Lines>, look: Look) -> Vec<Chart> {
 
 tokenpace_core::calls! { |core|
     default_load_plan() -> LoadPlan = Ok(LoadPlan::default());
-    load_levels(plan: LoadPlan) -> Vec<f64> = plan.ladder();
+    usual_load_levels(sweep: Sweep, search: bool) -> String =
+        Ok(LoadPlan { sweep, search, ..LoadPlan::default() }.usual_levels().into());
     load_stakes(models: Vec<ModelRef>, plan: LoadPlan) -> Stakes = Stakes::of(core, &models, &plan);
     start_load(models: Vec<ModelRef>, plan: LoadPlan, agreed: bool) -> String =
         crate::start(core, models, plan, agreed).map(|run| run.id);

@@ -125,7 +125,7 @@ impl LoadPlan {
         })
     }
 
-    fn usual_levels(&self) -> &'static str {
+    pub(crate) fn usual_levels(&self) -> &'static str {
         match (self.sweep, self.search) {
             (Sweep::Concurrency, false) => "1,2,4,8,16",
             (Sweep::Concurrency, true) => "1,2,4,8,16,32,64,128,256",

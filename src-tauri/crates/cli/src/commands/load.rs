@@ -1,7 +1,7 @@
 //! `tokenpace load`: a sweep over concurrency, request rate, prompt length or a conversation's turns.
 
 use crate::app::{App, Exit};
-use crate::{confirm::with_consent, follow::watch, interrupt, model_flags::ModelFlags, print};
+use crate::{confirm::with_consent, follow::watch, interrupt, model_flags::ModelFlags, print, run_flags::OutputFlags};
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use serde::Deserialize;
@@ -12,6 +12,10 @@ use tokenpace_measure::{Error, Result, text};
 use tokenpace_report::figure;
 
 #[derive(clap::Args)]
+#[command(after_help = "Examples:
+  tokenpace load --provider demo --model quick --concurrency 1,8,64
+  tokenpace load --url localhost:8000 --target-ttft 1 --target-speed 20 --search
+  tokenpace load --provider ollama --model qwen3 --context 1k,8k,32k")]
 pub struct Args {
     #[command(flatten)]
     models: ModelFlags,
@@ -21,6 +25,8 @@ pub struct Args {
     requests: RequestFlags,
     #[command(flatten)]
     target: TargetFlags,
+    #[command(flatten)]
+    output: OutputFlags,
 }
 
 #[derive(clap::Args)]
@@ -104,6 +110,7 @@ pub fn run(args: Args, app: &App) -> Result<Exit> {
     let core = app.core()?;
     let plan = args.plan(core)?;
     plan.ladder()?;
+    args.output.check()?;
     let models = args.models.choose(core)?;
     let start =
         || with_consent(args.models.yes, |agreed| tokenpace_load::start(core, models.clone(), plan.clone(), agreed));
@@ -112,6 +119,10 @@ pub fn run(args: Args, app: &App) -> Result<Exit> {
         print::blocks(&run.sweeps.blocks());
         print::note(format_args!("Stored as {0}; `tokenpace show {0}` exports it.", run.id));
     })?;
+    if args.output.output.is_some() || args.output.csv {
+        // A sweep leaves its samples in the store.
+        args.output.write(core, &core.run(&run.id)?)?;
+    }
     Ok(match run.state {
         RunState::Stopped if interrupt::happened() => Exit::Interrupted,
         state => Exit::Done.missed_if(state != RunState::Finished || !run.passed()),

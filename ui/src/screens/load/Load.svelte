@@ -1,0 +1,34 @@
+<script lang="ts">
+  import { Card, Loaded, Page } from "$components";
+  import { call } from "$lib/call";
+  import { query } from "$lib/query.svelte";
+  import { form } from "./form.svelte";
+  import RecentSweeps from "./RecentSweeps.svelte";
+  import Selftest from "./Selftest.svelte";
+  import SweepForm from "./SweepForm.svelte";
+  import { t } from "./text";
+
+  const ready = query(async () => {
+    const [defaults] = await Promise.all([call("default_load_plan"), form.models.loaded]);
+    form.options ??= defaults;
+    return defaults;
+  });
+</script>
+
+<Page title={t.title} subtitle={t.subtitle}>
+  <div class="stack panels">
+    <Card title={t.newSweep}>
+      <Loaded query={ready}>
+        {#if form.options}<SweepForm bind:options={form.options} />{/if}
+      </Loaded>
+    </Card>
+    <RecentSweeps />
+    <Selftest />
+  </div>
+</Page>
+
+<style>
+  .panels {
+    max-width: 1100px;
+  }
+</style>

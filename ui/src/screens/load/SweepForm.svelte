@@ -1,0 +1,79 @@
+<script lang="ts">
+  import { Button, Field, Segmented } from "$components";
+  import type { LoadPlan } from "$lib/bindings";
+  import { call } from "$lib/call";
+  import { withConsent } from "$lib/feedback.svelte";
+  import { number, withUnit } from "$lib/format";
+  import { say } from "$lib/language.svelte";
+  import { openRun } from "$lib/navigation.svelte";
+  import { query } from "$lib/query.svelte";
+  import ModelField from "$screens/models/ModelField.svelte";
+  import { form, isOfLoad } from "./form.svelte";
+  import SweepOptions from "./SweepOptions.svelte";
+  import { t } from "./text";
+
+  let { options = $bindable() }: { options: LoadPlan } = $props();
+
+  const SWEEPS = ["concurrency", "rate", "context", "conversation"] as const;
+  const models = $derived(form.models.value);
+  const isConversation = $derived(options.sweep === "conversation");
+  const prompts = $derived(form.promptSet ? call("suite_prompts", { name: form.promptSet }) : Promise.resolve([]));
+  const plan = async () => ({ ...form.plan(options), prompts: await prompts });
+
+  const usual = query(() => call("usual_load_levels", { sweep: options.sweep, search: form.plan(options).search }));
+  const stakes = query(async () => (models.length ? call("load_stakes", { models, plan: await plan() }) : null));
+
+  async function start() {
+    const id = await withConsent(async (agreed) => call("start_load", { models, plan: await plan(), agreed }));
+    if (id) openRun(id);
+  }
+</script>
+
+<div class="stack">
+  <ModelField bind:selected={form.models.value} />
+  <div class="row wrap">
+    <Segmented
+      label={t.sweepOver}
+      options={SWEEPS.map((value) => ({ value, label: t[value] }))}
+      bind:value={options.sweep}
+    />
+    <span class="muted">{t[`${options.sweep}Hint`]}</span>
+  </div>
+  <div class="fields">
+    <Field label={isConversation ? t.turns : t.levels}>
+      <input bind:value={form.levels[options.sweep]} placeholder={usual.value} />
+    </Field>
+    <Field label={isConversation ? t.conversations : t.requestsALevel}>
+      <input type="number" min="1" bind:value={options.requests} placeholder={t.automatic} />
+    </Field>
+  </div>
+
+  <h3>{t.target}</h3>
+  <div class="fields">
+    <Field label={t.percent}><input type="number" min="1" max="100" step="any" bind:value={form.percent} /></Field>
+    <Field label={t.startWithin}><input type="number" min="0" step="any" bind:value={form.ttftSeconds} /></Field>
+    <Field label={t.streamAtLeast}><input type="number" min="0" step="any" bind:value={form.tokensPerSecond} /></Field>
+    <Field label={t.endWithin}><input type="number" min="0" step="any" bind:value={form.latencySeconds} /></Field>
+  </div>
+  {#if isOfLoad(options.sweep)}
+    <label class={["row", { muted: !form.hasTarget }]}>
+      <input type="checkbox" disabled={!form.hasTarget} bind:checked={options.search} />{t.search}
+    </label>
+  {/if}
+
+  <SweepOptions bind:options />
+
+  <div class="row">
+    <Button kind="primary" icon="play" disabled={!stakes.value} onclick={start}>{t.start}</Button>
+    <span class={stakes.error ? "bad" : "muted"} role="status">
+      {#if stakes.error}
+        {say(stakes.error.message)}
+      {:else if stakes.value}
+        {t.stakes(stakes.value.requests, number(stakes.value.input_tokens + stakes.value.output_tokens))}
+        {#if stakes.value.cost}· {withUnit(Math.ceil(stakes.value.cost * 100) / 100, "USD", 2)}{/if}
+      {:else if !models.length}
+        {t.chooseModel}
+      {/if}
+    </span>
+  </div>
+</div>

@@ -1,0 +1,71 @@
+<script lang="ts">
+  import { Field } from "$components";
+  import type { LoadPlan } from "$lib/bindings";
+  import { call } from "$lib/call";
+  import { query } from "$lib/query.svelte";
+  import { common } from "$lib/text";
+  import { form } from "./form.svelte";
+  import { t } from "./text";
+
+  let { options = $bindable() }: { options: LoadPlan } = $props();
+  const promptSets = query(() => call("suites"));
+</script>
+
+<details>
+  <summary>{common.options}</summary>
+  <div class="stack">
+    <div class="fields">
+      <Field label={t.prompts}>
+        <select bind:value={form.promptSet}>
+          <option value="">{t.standardPrompt}</option>
+          {#each promptSets.value ?? [] as { name } (name)}<option value={name}>{name}</option>{/each}
+        </select>
+      </Field>
+      {#if options.sweep !== "context"}
+        <Field label={t.inputTokens}>
+          <input type="number" min="1" bind:value={options.input_tokens} placeholder={t.automatic} />
+        </Field>
+      {/if}
+      <Field label={t.maxTokens}>
+        <input type="number" min="1" bind:value={() => options.max_tokens, (cap) => (options.max_tokens = cap ?? 0)} />
+      </Field>
+      <Field label={t.timeout}>
+        <input
+          type="number"
+          min="0"
+          step="any"
+          bind:value={() => options.timeout_s, (seconds) => (options.timeout_s = seconds ?? 0)}
+        />
+      </Field>
+    </div>
+    <div class="fields">
+      {#if options.sweep !== "concurrency"}
+        <Field label={options.sweep === "rate" ? t.mostStreams : t.streamsAtOnce}>
+          <input type="number" min="1" bind:value={options.concurrency} placeholder={t.automatic} />
+        </Field>
+      {/if}
+      {#if options.sweep === "rate"}
+        <Field label={t.arrivals}>
+          <select bind:value={options.arrivals}>
+            <option value="poisson">{t.poisson}</option>
+            <option value="constant">{t.constant}</option>
+          </select>
+        </Field>
+      {/if}
+      <Field label={t.cache}>
+        <select bind:value={options.cache}>
+          <option value={null}>{t.automatic}</option>
+          <option value="cold">{t.cold}</option>
+          <option value="warm">{t.warm}</option>
+        </select>
+      </Field>
+      <Field label={t.maxCost}>
+        <input type="number" min="0" step="any" bind:value={options.max_cost} placeholder={t.none} />
+      </Field>
+    </div>
+    <label class="row"><input type="checkbox" bind:checked={options.warm_up} />{t.warmUp}</label>
+    {#if options.sweep !== "rate"}
+      <label class="row"><input type="checkbox" bind:checked={options.burst} />{t.burst}</label>
+    {/if}
+  </div>
+</details>

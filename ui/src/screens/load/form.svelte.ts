@@ -1,0 +1,44 @@
+import type { LoadPlan, ModelRef, Sweep } from "$lib/bindings";
+import { Remembered } from "$lib/remembered.svelte";
+
+type Limit = number | null;
+
+/** What the user has entered. It stays while they look at a run or another screen. */
+class SweepForm {
+  readonly models = new Remembered<ModelRef[]>("load.models", []);
+  /** Starts as the core's default. Its levels, target and prompts come from the fields below. */
+  options = $state<LoadPlan>();
+  levels = $state<Partial<Record<Sweep, string>>>({});
+  percent = $state<Limit>(95);
+  ttftSeconds = $state<Limit>(null);
+  tokensPerSecond = $state<Limit>(null);
+  latencySeconds = $state<Limit>(null);
+  promptSet = $state("");
+
+  readonly hasTarget = $derived((this.ttftSeconds ?? this.tokensPerSecond ?? this.latencySeconds) !== null);
+
+  plan(options: LoadPlan): LoadPlan {
+    const millis = (seconds: Limit) => (seconds === null ? null : seconds * 1000);
+    const { sweep } = options;
+    const target = {
+      percent: this.percent ?? 0,
+      ttft_ms: millis(this.ttftSeconds),
+      tokens_per_s: this.tokensPerSecond,
+      latency_ms: millis(this.latencySeconds),
+    };
+    return {
+      ...options,
+      levels: this.levels[sweep] ?? "",
+      input_tokens: sweep === "context" ? null : options.input_tokens,
+      concurrency: sweep === "concurrency" ? null : options.concurrency,
+      target: this.hasTarget ? target : null,
+      search: options.search && this.hasTarget && isOfLoad(sweep),
+    };
+  }
+}
+
+export const form = new SweepForm();
+
+export function isOfLoad(sweep: Sweep): boolean {
+  return sweep === "concurrency" || sweep === "rate";
+}
