@@ -37,7 +37,7 @@ CREATE TABLE results (
     summary TEXT,
     PRIMARY KEY (run, lane)
 ) STRICT;
-CREATE INDEX results_by_model ON results (provider, model, run);
+CREATE INDEX results_by_model ON results (provider, model, run, effort);
 
 CREATE TABLE samples (
     id INTEGER PRIMARY KEY,
