@@ -15,7 +15,7 @@ pub use events::{Event, Progress};
 pub use json::plain_json;
 pub use providers::*;
 pub use run::*;
-pub use secrets::KeyStore;
+pub use secrets::{KeyStore, SavedSecret};
 pub use store::Store;
 
 use serde_json::Value;

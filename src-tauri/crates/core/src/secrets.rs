@@ -87,7 +87,25 @@ impl Vaults {
     }
 }
 
+/// Finds a secret that is not a provider's, such as a webhook's URL. It holds none of it.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct SavedSecret(Vault);
+
 impl crate::Core {
+    pub fn keep_secret(&self, label: &str, store: KeyStore, secret: String) -> Result<SavedSecret> {
+        self.0.vaults.keep(label, store, Secrets { key: Some(secret), ..Secrets::default() }).map(SavedSecret)
+    }
+
+    /// `None` where it is gone.
+    pub fn read_secret(&self, saved: &SavedSecret) -> Result<Option<String>> {
+        // A provider's secrets have an origin, and are not to be had this way.
+        Ok(self.0.vaults.read(&saved.0)?.filter(|secrets| secrets.origin.is_empty()).and_then(|secrets| secrets.key))
+    }
+
+    pub fn discard_secret(&self, saved: &SavedSecret) -> Result<()> {
+        self.0.vaults.discard(&saved.0)
+    }
+
     /// Why keys cannot go into the keyring, where there is none. A locked one shows only when it is used.
     pub fn keyring_problem(&self) -> Option<Text> {
         with_entry("check", |_| Ok(())).err().map(|error| error.message)

@@ -42,6 +42,18 @@ impl Runner {
     /// Sends a request in its turn, tries again where that is fair, and stores each attempt. All but a suite's
     /// cases get a nonce. `None` where nothing was sent: the run is stopped, or this model's part has ended.
     pub async fn ask(&self, lane: &Lane, probe: Probe, round: u32, request: &Request) -> Option<Measured> {
+        self.ask_while(lane, probe, round, request, &|_| true).await
+    }
+
+    /// As `ask`, but each attempt needs the leave of `may_send`, which sees the request with any raised cap.
+    pub async fn ask_while(
+        &self,
+        lane: &Lane,
+        probe: Probe,
+        round: u32,
+        request: &Request,
+        may_send: &dyn Fn(&Request) -> bool,
+    ) -> Option<Measured> {
         if lane.has_ended() || self.stop.is_cancelled() {
             return None;
         }
@@ -63,7 +75,7 @@ impl Runner {
         };
         let mut attempts = Attempts::default();
         loop {
-            let mut exchange = self.attempt(lane, connection, probe, round, request).await?;
+            let mut exchange = self.attempt(lane, connection, probe, round, request, may_send).await?;
             if exchange.failure.is_none() && self.repeats_an_answer(&exchange) {
                 exchange.failure = Some(Failure::cache_hit());
             }
@@ -101,6 +113,7 @@ impl Runner {
         probe: Probe,
         round: u32,
         request: &Request,
+        may_send: &dyn Fn(&Request) -> bool,
     ) -> Option<Exchange> {
         let slot = self.stop.run_until_cancelled(lane.host.slots.acquire()).await?.ok()?;
         self.stop.run_until_cancelled(lane.host.turn(lane.rate)).await?;
@@ -109,6 +122,9 @@ impl Runner {
         if lane.cap_raised.get() {
             request.cap = request.cap.saturating_mul(RAISED_CAP);
             timeout *= if self.settings.timeout_s.is_none() { RAISED_TIME } else { 1 };
+        }
+        if !may_send(&request) {
+            return None;
         }
         let call = Call {
             model: &lane.target.model,

@@ -122,6 +122,12 @@ impl Core {
         Ok(RunHandle { id, stop, thread })
     }
 
+    /// The models as a run would record them, or why no run could take them.
+    pub fn checked_models(&self, models: &[ModelRef]) -> Result<Vec<ModelRef>> {
+        let (run, _) = self.outline(&Plan::new(RunKind::Test, models.to_vec(), Settings::default()))?;
+        Ok(run.models.into_iter().map(|result| result.target).collect())
+    }
+
     /// Whether the run was going on in this process.
     pub fn stop_run(&self, id: &str) -> bool {
         lock(&self.0.active.0).get(id).inspect(|live| live.stop.cancel()).is_some()

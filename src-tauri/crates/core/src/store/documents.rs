@@ -1,16 +1,24 @@
 //! Small JSON values, by kind and name.
 
 use super::{Store, json_column, to_json};
-use rusqlite::{OptionalExtension, params};
+use rusqlite::{Connection, OptionalExtension, params};
 use serde::{Serialize, de::DeserializeOwned};
 use tokenpace_measure::Result;
 
+/// With `put_document`, changes a document within one transaction.
+pub fn get_document<T: DeserializeOwned>(db: &Connection, kind: &str, name: &str) -> rusqlite::Result<Option<T>> {
+    let mut query = db.prepare_cached("SELECT json FROM documents WHERE kind = ? AND name = ?")?;
+    query.query_row([kind, name], |row| json_column(row, 0)).optional()
+}
+
+pub fn put_document(db: &Connection, kind: &str, name: &str, value: &impl Serialize) -> rusqlite::Result<()> {
+    let upsert = "INSERT INTO documents VALUES (?, ?, ?) ON CONFLICT DO UPDATE SET json = excluded.json";
+    db.execute(upsert, params![kind, name, to_json(value)?]).map(drop)
+}
+
 impl Store {
     pub fn get<T: DeserializeOwned>(&self, kind: &str, name: &str) -> Result<Option<T>> {
-        self.read(|connection| {
-            let mut query = connection.prepare_cached("SELECT json FROM documents WHERE kind = ? AND name = ?")?;
-            query.query_row([kind, name], |row| json_column(row, 0)).optional()
-        })
+        self.read(|connection| get_document(connection, kind, name))
     }
 
     /// Every document of a kind, in the order in which they were first stored.
@@ -22,8 +30,7 @@ impl Store {
     }
 
     pub fn put(&self, kind: &str, name: &str, value: &impl Serialize) -> Result<()> {
-        let upsert = "INSERT INTO documents VALUES (?, ?, ?) ON CONFLICT DO UPDATE SET json = excluded.json";
-        self.write(|transaction| transaction.execute(upsert, params![kind, name, to_json(value)?])).map(drop)
+        self.write(|transaction| put_document(transaction, kind, name, value))
     }
 
     /// Whether there was one.

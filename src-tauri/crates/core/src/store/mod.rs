@@ -3,6 +3,7 @@
 mod documents;
 mod runs;
 
+pub use documents::{get_document, put_document};
 pub use runs::{insert_run, read_run};
 
 use crate::lock;

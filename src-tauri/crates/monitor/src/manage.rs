@@ -1,0 +1,179 @@
+//! Saving, pausing and removing monitors.
+
+use crate::monitor::Monitor;
+use crate::store::{self, LOGS, MONITORS};
+use crate::webhook::Webhook;
+use crate::{Schedule, Spec, WebhookChoice};
+use jiff::Timestamp;
+use jiff::tz::TimeZone;
+use serde::{Deserialize, Serialize};
+use std::collections::HashSet;
+use tokenpace_core::store::{get_document, put_document};
+use tokenpace_core::{Core, ModelRef};
+use tokenpace_cost::{Budget, Prices, Workload, dollars, estimate};
+use tokenpace_measure::{Error, Result, text};
+use ts_rs::TS;
+
+const MOST_MODELS: usize = 500;
+const LONGEST_NAME: usize = 200;
+
+#[derive(Clone, Default, Serialize, Deserialize, TS)]
+#[serde(default)]
+#[ts(rename = "MonitorDraft")]
+pub struct Draft {
+    /// The monitor that this changes; null for a new one.
+    pub id: Option<String>,
+    pub spec: Spec,
+    pub webhook: Option<WebhookChoice>,
+}
+
+/// A draft that changes nothing. It holds no secret.
+pub fn draft_of(core: &Core, monitor: &str) -> Result<Draft> {
+    let Monitor { id, spec, webhook, .. } = store::find(core, monitor)?;
+    Ok(Draft { webhook: webhook.map(|_| WebhookChoice::SameAs { monitor: id.clone() }), id: Some(id), spec })
+}
+
+/// Gives the monitor's id. Needs `agreed` where the webhook would cross the internet unencrypted.
+pub fn save(core: &Core, draft: Draft, agreed: bool) -> Result<String> {
+    let old = draft.id.map(|id| store::find(core, &id)).transpose()?;
+    let id = old.as_ref().map_or_else(|| format!("{:08x}", fastrand::u32(..)), |old| old.id.clone());
+    let mut spec = checked(core, draft.spec)?;
+    spec.name = free_name(core, &id, &spec)?;
+    let first = Schedule::parse(&spec.schedule)?.first(Timestamp::now(), &TimeZone::system());
+    let webhook = draft.webhook.map(|choice| Webhook::keep(core, choice, agreed)).transpose()?.flatten();
+    core.store().write(|transaction| {
+        let mut monitor = get_document::<Monitor>(transaction, MONITORS, &id)?.unwrap_or_default();
+        if monitor.id.is_empty() || monitor.spec.schedule != spec.schedule {
+            monitor.next_at = first;
+        }
+        // Figures from another prompt or cap would read as a change.
+        if monitor.spec.settings != spec.settings {
+            store::forget_watches(transaction, &id)?;
+        }
+        monitor.out_of_quota.retain(|model| spec.models.contains(model));
+        put_document(transaction, MONITORS, &id, &Monitor { id: id.clone(), spec, webhook, skipped: None, ..monitor })
+    })?;
+    store::announce(core);
+    discard_if_unused(core, old.and_then(|old| old.webhook))?;
+    Ok(id)
+}
+
+pub fn pause(core: &Core, monitor: &str) -> Result<()> {
+    change(core, monitor, |monitor| monitor.paused = true)
+}
+
+/// Takes up again the models whose quota was spent, too.
+pub fn resume(core: &Core, monitor: &str) -> Result<()> {
+    let first =
+        Schedule::parse(&store::find(core, monitor)?.spec.schedule)?.first(Timestamp::now(), &TimeZone::system());
+    change(core, monitor, |monitor| {
+        if monitor.paused || !monitor.out_of_quota.is_empty() {
+            monitor.next_at = first;
+        }
+        (monitor.paused, monitor.out_of_quota) = (false, Vec::new());
+    })
+}
+
+/// Makes the next check due at once. The caps hold for it too.
+pub fn check_now(core: &Core, monitor: &str) -> Result<()> {
+    if !store::find(core, monitor)?.is_active() {
+        return Err(Error::invalid(text!("The monitor is paused; resume it first.", "该监控已暂停；请先恢复。")));
+    }
+    change(core, monitor, |monitor| monitor.next_at = Timestamp::now())
+}
+
+/// Its checks stay in the history.
+pub fn remove(core: &Core, monitor: &str) -> Result<()> {
+    let Monitor { id, webhook, .. } = store::find(core, monitor)?;
+    core.store().write(|transaction| {
+        transaction.execute("DELETE FROM documents WHERE kind IN (?, ?) AND name = ?", [MONITORS, LOGS, &id])?;
+        store::forget_watches(transaction, &id)
+    })?;
+    store::announce(core);
+    discard_if_unused(core, webhook)
+}
+
+fn change(core: &Core, monitor: &str, edit: impl FnOnce(&mut Monitor)) -> Result<()> {
+    let edit = |monitor: &mut Monitor, _: &_| {
+        edit(monitor);
+        Ok(())
+    };
+    store::update(core, &store::find(core, monitor)?.id, edit).map(drop)
+}
+
+/// A clone shares its original's secret.
+fn discard_if_unused(core: &Core, webhook: Option<Webhook>) -> Result<()> {
+    if let Some(Webhook::Saved { secret, .. }) = &webhook
+        && store::all(core)?.iter().all(|monitor| monitor.webhook != webhook)
+    {
+        // A locked keyring keeps an entry that nothing names any more; the change itself stands.
+        core.discard_secret(secret).ok();
+    }
+    Ok(())
+}
+
+fn checked(core: &Core, spec: Spec) -> Result<Spec> {
+    if !(1..=MOST_MODELS).contains(&spec.models.len()) {
+        return Err(Error::invalid(text!(
+            "Choose from 1 to {MOST_MODELS} models.",
+            "请选择 1 到 {MOST_MODELS} 个模型。"
+        )));
+    }
+    let models = core.checked_models(&spec.models)?;
+    if let Some(ModelRef { provider, .. }) = spec.models.iter().find(|model| model.provider.trim().contains(' ')) {
+        return Err(Error::invalid(text!(
+            "A monitor outlives this process, so it needs a saved provider or a preset; save {0} first.",
+            "监控在本进程结束后仍会运行，因此需要已保存的服务商或预设；请先保存 {0}。",
+            core.provider(provider)?.id
+        )));
+    }
+    let spec = Spec { models, schedule: spec.schedule.trim().into(), settings: spec.settings.checked()?, ..spec };
+    let (needed, cap) = (spec.requests_per_check(), spec.request_cap()?);
+    if cap < needed {
+        return Err(Error::invalid(text!(
+            "A daily cap of {cap} requests has no room for one check, which takes {needed}; raise it.",
+            "每天 {cap} 个请求的上限不够一次检查（需要 {needed} 个）；请提高上限。"
+        )));
+    }
+    if let Some(cap) = spec.daily_dollars {
+        Budget::new(cap)?;
+        let mut prices = Prices::new(core);
+        spec.models.iter().try_for_each(|model| prices.required(model).map(drop))?;
+        let most = estimate(core, &spec.models, &Workload::of_test(&spec.settings))?.at_cap.unwrap_or_default();
+        if most > cap {
+            return Err(Error::invalid(text!(
+                "A daily cap of {0} has no room for one check, which may cost {1}; raise it.",
+                "每天 {0} 的上限不够一次检查（最多 {1}）；请提高上限。",
+                dollars(cap),
+                dollars(most)
+            )));
+        }
+    }
+    Ok(spec)
+}
+
+/// A name that the user gave must be free; one that we give is made so.
+fn free_name(core: &Core, id: &str, spec: &Spec) -> Result<String> {
+    let others = store::all(core)?.into_iter().filter(|monitor| monitor.id != id);
+    let taken: HashSet<String> = others.map(|monitor| monitor.spec.name.to_lowercase()).collect();
+    let is_free = |name: &String| !taken.contains(&name.to_lowercase());
+    let given = spec.name.trim().to_owned();
+    if given.is_empty() {
+        let model: String = spec.models[0].name().chars().take(LONGEST_NAME - 20).collect();
+        let stem = if spec.models.len() > 1 { format!("{model} +{}", spec.models.len() - 1) } else { model };
+        let numbered = (2..).map(|number| format!("{stem} ({number})"));
+        Ok(std::iter::once(stem.clone()).chain(numbered).find(is_free).unwrap_or_default())
+    } else if given.chars().count() > LONGEST_NAME || given.contains(char::is_control) {
+        Err(Error::invalid(text!(
+            "A monitor's name is one line of at most {LONGEST_NAME} characters.",
+            "监控名称必须是不超过 {LONGEST_NAME} 个字符的单行文本。"
+        )))
+    } else if is_free(&given) {
+        Ok(given)
+    } else {
+        Err(Error::invalid(text!(
+            "There is a monitor named “{given}” already; choose another name.",
+            "已有名为“{given}”的监控；请换一个名称。"
+        )))
+    }
+}

@@ -1,0 +1,121 @@
+//! A slot's life: claimed, checked, booked and told.
+
+use crate::check::{self, Allowance};
+use crate::monitor::Monitor;
+use crate::{Alert, Finding, Health, Schedule, Used, alert, findings, log, store};
+use jiff::civil::Date;
+use jiff::tz::TimeZone;
+use jiff::{SignedDuration, Timestamp};
+use serde::Serialize;
+use tokenpace_core::{Core, ModelRef, RunHandle};
+use tokenpace_measure::{Result, Text};
+
+/// A weekly check must not be lost because the network was slow to wake.
+const OFFLINE_RETRY: SignedDuration = SignedDuration::from_mins(15);
+
+/// How a slot went.
+#[derive(Clone, Debug, Serialize)]
+pub struct Report {
+    pub monitor: String,
+    pub at: Timestamp,
+    pub run: Option<String>,
+    pub checks: Vec<ModelCheck>,
+    pub alerts: Vec<Alert>,
+    /// Why the check was left out, or an alert did not arrive.
+    pub problem: Option<Text>,
+}
+
+#[derive(Clone, Debug, Serialize)]
+pub struct ModelCheck {
+    #[serde(flatten)]
+    pub model: ModelRef,
+    #[serde(flatten)]
+    pub finding: Finding,
+}
+
+pub(crate) struct Slot {
+    monitor: Monitor,
+    at: Timestamp,
+    day: Date,
+    /// Counted at once, so that a crash hides no use.
+    booked: u32,
+    /// Of the models whose provider is gone.
+    blocked: Vec<(ModelRef, Finding)>,
+    pub run: Result<Option<RunHandle>>,
+}
+
+impl Slot {
+    /// Takes the monitor's due slot and starts its check. `None` where another process has taken it.
+    pub fn claim(core: &Core, seen: &Monitor, now: Timestamp) -> Result<Option<Self>> {
+        let zone = TimeZone::system();
+        let day = now.to_zoned_datetime(zone.clone()).date();
+        let next_at = Schedule::parse(&seen.spec.schedule)?.next(seen.next_at, now, &zone);
+        let (mut models, mut blocked) = (Vec::new(), Vec::new());
+        for model in seen.models_to_check() {
+            match core.provider(&model.provider) {
+                Ok(_) => models.push(model),
+                Err(error) => blocked.push((model, Finding::blocked(now, error.message))),
+            }
+        }
+        let allowance = Allowance::left(core, seen, &models, day);
+        let booked = if allowance.is_ok() { seen.spec.settings.requests_per_model() * models.len() as u32 } else { 0 };
+        let claimed = store::update(core, &seen.id, |monitor, _| {
+            let is_ours = monitor.next_at == seen.next_at && monitor.spec == seen.spec && !monitor.paused;
+            if is_ours {
+                (monitor.next_at, monitor.used, monitor.day) = (next_at, monitor.used_on(day), day);
+                monitor.used.requests += booked;
+            }
+            Ok(is_ours)
+        })?;
+        Ok((claimed == Some(true)).then(|| {
+            let start =
+                |allowance| (!models.is_empty()).then(|| check::start(core, seen, models, allowance)).transpose();
+            Self { monitor: seen.clone(), at: now, day, booked, blocked, run: allowance.and_then(start) }
+        }))
+    }
+
+    /// Waits for the check, stores what it found, and sends its alerts.
+    pub fn finish(self, core: &Core) -> Report {
+        let monitor = self.monitor.spec.name.clone();
+        let mut report =
+            Report { monitor, at: self.at, run: None, checks: Vec::new(), alerts: Vec::new(), problem: None };
+        if let Err(error) = self.conclude(core, &mut report) {
+            report.problem = Some(error.message);
+        }
+        report
+    }
+
+    fn conclude(self, core: &Core, report: &mut Report) -> Result<()> {
+        let (mut found, mut used) = (self.blocked, Used::default());
+        match self.run.and_then(|handle| handle.map(RunHandle::wait).transpose()) {
+            Ok(Some(run)) => {
+                found.extend(findings(&run, self.at));
+                used = check::used_by(core, &run, self.monitor.spec.daily_dollars.is_some())?;
+                (report.run, report.problem) = (Some(run.id), run.error);
+            }
+            Ok(None) => {}
+            Err(error) => report.problem = Some(error.message),
+        }
+        report.checks = found.iter().cloned().map(|(model, finding)| ModelCheck { model, finding }).collect();
+        let was_offline = !found.is_empty() && found.iter().all(|(_, finding)| finding.health == Health::Offline);
+        let recorded = store::update(core, &self.monitor.id, |monitor, connection| {
+            if monitor.day == self.day {
+                monitor.used.requests = (monitor.used.requests + used.requests).saturating_sub(self.booked);
+                monitor.used.dollars += used.dollars;
+                monitor.used.unpriced += used.unpriced;
+            }
+            if was_offline {
+                monitor.next_at = monitor.next_at.min(self.at + OFFLINE_RETRY);
+            }
+            monitor.skipped.clone_from(&report.problem);
+            Ok((log::record(connection, monitor, found)?, monitor.clone()))
+        })?;
+        let Some((alerts, monitor)) = recorded else { return Ok(()) };
+        report.alerts = alerts;
+        if monitor.spec.desktop_alerts && !report.alerts.is_empty() {
+            alert::show_on_desktop(core, &monitor.spec.name, &report.alerts);
+        }
+        report.problem = alert::send_unsent(core, &monitor)?.or(report.problem.take());
+        Ok(())
+    }
+}

@@ -1,0 +1,56 @@
+//! A monitor's documents. Each change is one transaction, since several processes may work on the same monitor.
+
+use crate::monitor::Monitor;
+use rusqlite::Connection;
+use tokenpace_core::store::{get_document, put_document};
+use tokenpace_core::{Core, Event};
+use tokenpace_measure::{Error, Result, text};
+
+/// The topic of the event that follows every change to a monitor.
+pub const TOPIC: &str = "monitors";
+pub(crate) const MONITORS: &str = "monitor";
+pub(crate) const LOGS: &str = "monitor-log";
+
+/// The kind of a monitor's documents that hold one model's past each.
+pub(crate) fn watches(id: &str) -> String {
+    format!("monitor-watch-{id}")
+}
+
+pub(crate) fn forget_watches(connection: &Connection, id: &str) -> rusqlite::Result<()> {
+    connection.execute("DELETE FROM documents WHERE kind = ?", [watches(id)]).map(drop)
+}
+
+pub(crate) fn all(core: &Core) -> Result<Vec<Monitor>> {
+    core.store().all(MONITORS)
+}
+
+/// By its id or its name.
+pub(crate) fn find(core: &Core, wanted: &str) -> Result<Monitor> {
+    let (monitors, lower) = (all(core)?, wanted.trim().to_lowercase());
+    let by_id = monitors.iter().find(|monitor| monitor.id == lower);
+    by_id.or(monitors.iter().find(|monitor| monitor.spec.name.to_lowercase() == lower)).cloned().ok_or_else(|| {
+        Error::not_found(text!(
+            "There is no monitor “{wanted}”; the list of monitors gives their names.",
+            "没有监控“{wanted}”；请查看监控列表。"
+        ))
+    })
+}
+
+/// `None` where the monitor has been removed.
+pub(crate) fn update<T>(
+    core: &Core,
+    id: &str,
+    change: impl FnOnce(&mut Monitor, &Connection) -> rusqlite::Result<T>,
+) -> Result<Option<T>> {
+    let changed = core.store().write(|transaction| {
+        let Some(mut monitor) = get_document::<Monitor>(transaction, MONITORS, id)? else { return Ok(None) };
+        let result = change(&mut monitor, transaction)?;
+        put_document(transaction, MONITORS, id, &monitor).map(|()| Some(result))
+    })?;
+    announce(core);
+    Ok(changed)
+}
+
+pub(crate) fn announce(core: &Core) {
+    core.emit(Event::Feature { run: None, topic: TOPIC.into(), data: Default::default() });
+}

@@ -1,0 +1,128 @@
+//! The monitors as the window and the command line show them.
+
+use crate::check::{busy_hosts, uses_any};
+use crate::log::Log;
+use crate::monitor::Monitor;
+use crate::store::{self, LOGS};
+use crate::{Alert, Finding, Schedule, Used, scheduler};
+use jiff::{Timestamp, ZonedDateTime};
+use serde::Serialize;
+use std::sync::atomic::{AtomicBool, Ordering};
+use tokenpace_core::{Core, DEMO, ModelRef, Probes};
+use tokenpace_cost::Spend;
+use tokenpace_measure::{Result, Text};
+use ts_rs::TS;
+
+/// The shell sets this where it can show a tray icon, and so go on with its window closed.
+pub static HAS_TRAY: AtomicBool = AtomicBool::new(false);
+
+#[derive(Debug, Serialize, TS)]
+#[ts(rename = "MonitorOverview")]
+pub struct Overview {
+    pub monitors: Vec<View>,
+    /// Whether any process is running them.
+    pub running: bool,
+    pub has_tray: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, TS)]
+#[serde(rename_all = "snake_case")]
+#[ts(rename = "MonitorState")]
+pub enum State {
+    Scheduled,
+    /// Due, but another run is using its host.
+    Waiting,
+    Paused,
+    OutOfQuota,
+}
+
+#[derive(Debug, Serialize, TS)]
+#[ts(rename = "MonitorView")]
+pub struct View {
+    pub id: String,
+    pub name: String,
+    pub state: State,
+    pub simulated: bool,
+    pub schedule: Text,
+    pub probes: Probes,
+    #[ts(type = "string | null")]
+    pub next_at: Option<Timestamp>,
+    pub today: Used,
+    pub spend_today: Text,
+    pub daily_requests: u32,
+    pub daily_dollars: Option<f64>,
+    /// Its site or its variable, never its URL.
+    pub webhook: Option<String>,
+    /// Why the last check was left out, or an alert did not arrive.
+    pub problems: Vec<Text>,
+    pub models: Vec<Strip>,
+    /// Newest first.
+    pub alerts: Vec<Alert>,
+}
+
+#[derive(Debug, Serialize, TS)]
+#[ts(rename = "MonitorStrip")]
+pub struct Strip {
+    #[serde(flatten)]
+    pub model: ModelRef,
+    pub name: String,
+    pub out_of_quota: bool,
+    /// Oldest first.
+    pub checks: Vec<Finding>,
+}
+
+pub fn overview(core: &Core) -> Result<Overview> {
+    let monitors = store::all(core)?.into_iter().map(|monitor| view_of(core, monitor)).collect::<Result<_>>()?;
+    Ok(Overview { monitors, running: scheduler::is_running(core), has_tray: HAS_TRAY.load(Ordering::Relaxed) })
+}
+
+pub fn view(core: &Core, monitor: &str) -> Result<View> {
+    view_of(core, store::find(core, monitor)?)
+}
+
+/// How many monitors have checks to come.
+pub fn count_active(core: &Core) -> Result<usize> {
+    Ok(store::all(core)?.iter().filter(|monitor| monitor.is_active()).count())
+}
+
+fn view_of(core: &Core, monitor: Monitor) -> Result<View> {
+    let mut log: Log = core.store().get(LOGS, &monitor.id)?.unwrap_or_default();
+    let (now, spec) = (ZonedDateTime::now(), &monitor.spec);
+    let state = if monitor.paused {
+        State::Paused
+    } else if !monitor.is_active() {
+        State::OutOfQuota
+    } else if monitor.next_at <= now.timestamp() && uses_any(core, &monitor, &busy_hosts(core, |_| true)?) {
+        State::Waiting
+    } else {
+        State::Scheduled
+    };
+    let strip = |model: &ModelRef| {
+        let track = log.tracks.iter_mut().find(|track| track.model == *model);
+        Strip {
+            model: model.clone(),
+            name: model.full_name(),
+            out_of_quota: monitor.out_of_quota.contains(model),
+            checks: track.map(|track| std::mem::take(&mut track.checks)).unwrap_or_default(),
+        }
+    };
+    let (models, today) = (spec.models.iter().map(strip).collect(), monitor.used_on(now.date()));
+    let webhook_problem = log.webhook_problem.filter(|_| monitor.webhook.is_some());
+    Ok(View {
+        id: monitor.id.clone(),
+        name: spec.name.clone(),
+        state,
+        simulated: spec.models.iter().any(|model| model.provider == DEMO),
+        schedule: Schedule::parse(&spec.schedule)?.describe(),
+        probes: spec.settings.probes,
+        next_at: monitor.is_active().then_some(monitor.next_at),
+        today,
+        spend_today: Spend { known: today.dollars, unpriced: today.unpriced }.figure(),
+        daily_requests: spec.request_cap()?,
+        daily_dollars: spec.daily_dollars,
+        webhook: monitor.webhook.as_ref().map(|webhook| webhook.label()),
+        problems: monitor.skipped.clone().into_iter().chain(webhook_problem).collect(),
+        models,
+        alerts: log.alerts.into_iter().rev().collect(),
+    })
+}

@@ -1,0 +1,124 @@
+use crate::support::{Scene, quick};
+use jiff::Timestamp;
+use serde_json::Value;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicU16, Ordering};
+use tokenpace_core::{KeyStore, ModelResult, ProviderDraft, Run, StoredSample};
+use tokenpace_measure::{Sample, Status};
+use tokenpace_monitor::AlertKind::*;
+use tokenpace_monitor::*;
+use tokenpace_sim::{Failure, Script, Simulator};
+
+const SECRET: &str = "T0-very-secret";
+
+/// A receiver that answers with the status in the returned cell.
+fn receiver() -> (Simulator, Arc<AtomicU16>, WebhookChoice) {
+    let status = Arc::new(AtomicU16::new(200));
+    let answer = status.clone();
+    let server = Simulator::options().record().other_paths(move |_| Script::status(answer.load(Ordering::SeqCst)));
+    let server = server.start(vec![]).unwrap();
+    let choice = WebhookChoice::Url { url: format!("{}/hook/{SECRET}", server.url()), keep_in: KeyStore::Memory };
+    (server, status, choice)
+}
+
+fn kinds(body: &Value) -> Vec<&str> {
+    body["alerts"].as_array().unwrap().iter().map(|alert| alert["kind"].as_str().unwrap()).collect()
+}
+
+#[test]
+fn an_outage_and_its_end_are_each_told_once() {
+    let (mut scene, (hook, _, choice)) = (Scene::new(vec![quick("a")]), receiver());
+    scene.add(&["a"], |draft| draft.webhook = Some(choice));
+    assert_eq!(scene.hour(), []);
+    scene.server.stop();
+    assert_eq!([scene.hour(), scene.hour()], [vec![Down], vec![]]);
+    scene.server.restart().unwrap();
+    assert_eq!([scene.hour(), scene.hour()], [vec![Recovered], vec![]]);
+
+    let posts = hook.requests();
+    assert_eq!(posts.iter().map(|post| kinds(&post.body)).collect::<Vec<_>>(), [["down"], ["recovered"]]);
+    assert_eq!(posts[1].body["text"], "a: local/a is back, after about 2 h.");
+}
+
+#[test]
+fn one_failed_request_is_no_outage() {
+    let scene = Scene::new(vec![quick("a").fail_every(2, Failure::Status(500))]);
+    scene.add(&["a"], |_| {});
+    let reports: Vec<_> = (0..2).flat_map(|_| scene.step(60)).collect();
+    assert!(reports.iter().any(|report| report.checks[0].finding.health == Health::Shaky));
+    assert!(reports.iter().all(|report| report.alerts.is_empty()));
+}
+
+#[test]
+fn an_alert_that_did_not_arrive_goes_with_the_next_check_and_its_url_stays_secret() {
+    let (scene, (hook, status, choice)) = (Scene::new(vec![]), receiver());
+    let id = scene.add(&["<!channel>"], |draft| draft.webhook = Some(choice));
+    status.store(500, Ordering::SeqCst);
+    let failed = scene.step(60);
+    let shown = view(&scene.core, &id).unwrap();
+    assert_eq!(shown.problems[0].en, "The webhook at 127.0.0.1 answered HTTP 500; check its URL.");
+    status.store(204, Ordering::SeqCst);
+    assert_eq!([scene.hour(), scene.hour()], [[], []]);
+
+    let posts = hook.requests();
+    assert_eq!(posts.iter().map(|post| kinds(&post.body)).collect::<Vec<_>>(), [["down"], ["down"]]);
+    assert!(!posts[1].body["text"].as_str().unwrap().contains('<'));
+    assert!(view(&scene.core, &id).unwrap().problems.is_empty());
+    let files =
+        std::fs::read_dir(scene.home.path()).unwrap().filter_map(|file| std::fs::read(file.unwrap().path()).ok());
+    let stored: String = files.map(|bytes| String::from_utf8_lossy(&bytes).into_owned()).collect();
+    let draft = serde_json::to_string(&draft_of(&scene.core, &id).unwrap()).unwrap();
+    assert!(!format!("{stored}{failed:?}{shown:?}{draft}").contains(SECRET));
+}
+
+#[test]
+fn a_clone_keeps_its_webhook_when_the_original_goes() {
+    let (scene, (hook, _, choice)) = (Scene::new(vec![]), receiver());
+    let original = scene.add(&["a"], |draft| draft.webhook = Some(choice));
+    let clone = scene.add(&["a"], |draft| draft.webhook = draft_of(&scene.core, &original).unwrap().webhook);
+    remove(&scene.core, &original).unwrap();
+    try_webhook(&scene.core, WebhookChoice::SameAs { monitor: clone }, false).unwrap();
+    assert_eq!(hook.requests()[0].path, format!("/hook/{SECRET}"));
+}
+
+#[test]
+fn a_computer_without_a_way_out_is_no_outage_and_tries_again_soon() {
+    let (scene, mut proxy) = (Scene::new(vec![quick("a")]), Simulator::start(vec![]).unwrap());
+    // The only address that is tried is the stopped proxy's.
+    let url = "http://models.invalid/v1".into();
+    let through_proxy = ProviderDraft { url, proxy: Some(proxy.url()), ..scene.core.draft_of("local").unwrap() };
+    scene.core.save_provider(through_proxy, false).unwrap();
+    proxy.stop();
+    scene.add(&["a"], |draft| draft.spec.schedule = "weekly".into());
+    for _ in 0..2 {
+        let report = scene.step(15).remove(0);
+        assert_eq!((report.checks[0].finding.health, report.alerts.len()), (Health::Offline, 0));
+    }
+}
+
+#[test]
+fn several_silent_hosts_mean_offline_and_one_means_down() {
+    let healths = |results: &[(&str, Status)]| {
+        let result = |&(url, status): &(&str, Status)| {
+            let sample = StoredSample { id: 0, sample: Sample { status, ..Sample::default() } };
+            ModelResult { url: url.into(), samples: vec![sample; 2], ..ModelResult::default() }
+        };
+        let mut run = Run { models: results.iter().map(result).collect(), ..Run::default() };
+        run.summarise();
+        findings(&run, Timestamp::now()).into_iter().map(|(_, finding)| finding.health).collect::<Vec<_>>()
+    };
+    let silent = |url| (url, Status::ConnectError);
+    let all_silent = [silent("https://a.example"), silent("https://b.example"), silent("http://localhost:1")];
+    assert_eq!(healths(&all_silent), [Health::Offline, Health::Offline, Health::Down]);
+    assert_eq!(healths(&[all_silent[0], ("https://b.example", Status::Ok)]), [Health::Down, Health::Up]);
+}
+
+#[test]
+fn a_refused_key_or_a_removed_provider_is_told_once_and_is_no_outage() {
+    let scene = Scene::on(Simulator::options().key("other").start(vec![quick("a")]).unwrap());
+    scene.add(&["a"], |_| {});
+    assert_eq!([scene.hour(), scene.hour()], [vec![CannotCheck], vec![]]);
+    scene.core.remove_provider("local").unwrap();
+    let report = scene.step(0).remove(0);
+    assert_eq!((report.checks[0].finding.health, report.run, report.alerts.len()), (Health::Blocked, None, 0));
+}

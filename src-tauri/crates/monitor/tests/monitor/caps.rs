@@ -1,0 +1,83 @@
+use crate::support::{Scene, quick};
+use tokenpace_core::ModelRef;
+use tokenpace_cost::{Price, set_price};
+use tokenpace_monitor::*;
+use tokenpace_sim::{Failure, Model};
+
+/// A cent for ten output tokens.
+fn price(scene: &Scene, model: &str) {
+    let price = Price { output: 1000.0, ..Price::default() };
+    set_price(&scene.core, &ModelRef::new("local", model), Some(price)).unwrap();
+}
+
+#[test]
+fn the_daily_use_is_known_before_saving() {
+    let scene = Scene::new(vec![]);
+    let mut spec = Spec { schedule: "15m".into(), ..Scene::draft(&["a", "b"]).spec };
+    let daily = daily_use(&scene.core, &spec).unwrap();
+    assert_eq!(
+        daily.sentence.en,
+        "2 requests a check, every 15 minutes: up to 192 requests a day, capped at 394. Cost unknown: no price for local/a."
+    );
+    price(&scene, "a");
+    assert_eq!(daily_use(&scene.core, &spec).unwrap().dollars, None);
+    price(&scene, "b");
+    spec.daily_requests = Some(100);
+    let daily = daily_use(&scene.core, &spec).unwrap();
+    assert_eq!(daily.dollars, Some(96.0 * 0.5));
+    assert!(daily.sentence.en.ends_with("before the day is over."), "{}", daily.sentence);
+}
+
+#[test]
+fn the_request_cap_holds_until_the_next_day() {
+    let scene = Scene::new(vec![quick("a"), quick("b")]);
+    let id = scene.add(&["a", "b"], |draft| draft.spec.daily_requests = Some(5));
+    (0..6).for_each(|_| assert!(scene.hour().is_empty()));
+    assert_eq!(scene.server.generations().len(), 4);
+    assert!(view(&scene.core, &id).unwrap().problems[0].en.contains("cap of 5 requests"));
+    scene.pass(20 * 60);
+    scene.hour();
+    assert_eq!((scene.server.generations().len(), view(&scene.core, &id).unwrap().problems.len()), (6, 0));
+}
+
+#[test]
+fn the_request_cap_holds_for_second_tries() {
+    let scene = Scene::new(vec![quick("a").fail_every(1, Failure::Status(500))]);
+    scene.add(&["a"], |draft| draft.spec.daily_requests = Some(1));
+    assert!(scene.hour().is_empty());
+    assert_eq!(scene.server.generations().len(), 1);
+}
+
+#[test]
+fn the_cap_in_money_is_never_passed() {
+    let scene = Scene::new(vec![quick("a").tokens(100)]);
+    price(&scene, "a");
+    scene.add(&["a"], |draft| draft.spec.daily_dollars = Some(0.75));
+    (0..6).for_each(|_| drop(scene.hour()));
+    // Each costs $0.10 and might cost $0.512, for which a fourth has no room.
+    assert_eq!(scene.server.generations().len(), 3);
+}
+
+#[test]
+fn a_raised_token_cap_cannot_pass_the_cap_in_money() {
+    let scene = Scene::new(vec![Model::new("thinks").first_token_ms(1).interval_ms(0).reasoning(2000)]);
+    price(&scene, "thinks");
+    scene.add(&["thinks"], |draft| draft.spec.daily_dollars = Some(1.0));
+    assert!(scene.hour().is_empty());
+    assert_eq!(scene.server.generations().len(), 1);
+}
+
+#[test]
+fn spent_quota_pauses_that_model_until_it_is_resumed() {
+    let scene = Scene::new(vec![quick("a").fail_every(1, Failure::Status(402)), quick("b")]);
+    let id = scene.add(&["a", "b"], |_| {});
+    assert_eq!([scene.hour(), scene.hour()], [vec![AlertKind::QuotaSpent], vec![]]);
+    assert_eq!(scene.server.generations().len(), 3);
+
+    scene.server.set_model(quick("b").fail_every(1, Failure::Status(402)));
+    scene.hour();
+    assert_eq!((view(&scene.core, &id).unwrap().state, count_active(&scene.core).unwrap()), (State::OutOfQuota, 0));
+    scene.server.set_model(quick("a"));
+    resume(&scene.core, &id).unwrap();
+    assert_eq!(scene.step(0)[0].checks[0].finding.health, Health::Up);
+}

@@ -1,0 +1,7 @@
+mod alerts;
+mod caps;
+mod changes;
+mod saving;
+mod schedules;
+mod slots;
+mod support;
