@@ -61,7 +61,7 @@ impl App {
         }
         print::line("");
         print::blocks(&report.brief());
-        print::note(format_args!("Saved as {0}; for charts: tokenpace show {0} -o report.html", run.id));
+        print::note(format_args!("For charts: tokenpace show {} -o report.html", run.id));
         Ok(())
     }
 

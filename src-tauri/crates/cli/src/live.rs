@@ -1,6 +1,6 @@
 //! A run as it goes: a table in a terminal, and a line a request in a pipe.
 
-use crate::{follow::FRAME, print};
+use crate::{follow::FRAME, layout::layout, print};
 use console::{Term, style, truncate_str};
 use indicatif::{ProgressBar, ProgressDrawTarget, ProgressFinish, ProgressStyle};
 use std::time::{Duration, Instant};
@@ -85,6 +85,14 @@ impl Live {
         (self.lanes[lane].doing, self.lanes[lane].since) = (doing, Instant::now());
     }
 
+    /// A line that stays, above the table.
+    pub fn say(&self, line: &str) {
+        match &self.bar {
+            Some(bar) => bar.println(print::safe(line)),
+            None => self.log(line.into()),
+        }
+    }
+
     fn log(&self, line: String) {
         if self.bar.is_none() {
             self.terminal.write_line(&print::safe(line)).and_then(|()| self.terminal.flush()).ok();
@@ -114,7 +122,7 @@ impl Live {
         let titles = [Text::verbatim("Model"), Text::verbatim("Grade")].into_iter().chain(COLUMNS.map(Metric::label));
         let titles = titles.chain(["Failed", "Now"].map(Text::verbatim));
         let rows = shown.into_iter().map(|at| self.lanes[at].row(width.saturating_sub(62).max(12)));
-        let (head, body) = print::layout(&Table::new(titles, rows), None);
+        let (head, body) = layout(&Table::new(titles, rows), None);
         let hidden = (self.lanes.len() > room).then(|| format!("and {} more", self.lanes.len() - room));
         let lines = head.into_iter().map(|line| style(line).dim().to_string()).chain(body).chain(hidden);
         lines.map(|line| truncate_str(&line, width.saturating_sub(1), "").into_owned()).collect::<Vec<_>>().join("\n")

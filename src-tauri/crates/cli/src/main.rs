@@ -5,6 +5,7 @@ mod commands;
 mod confirm;
 mod follow;
 mod interrupt;
+mod layout;
 mod live;
 mod model_flags;
 mod print;

@@ -2,7 +2,7 @@
 
 use crate::{confirm::confirm, print};
 use clap::builder::{PossibleValuesParser, TypedValueParser};
-use tokenpace_core::{Core, DEMO, ModelList, ModelRef, ProviderFlags};
+use tokenpace_core::{Core, DEMO, KeyPlace, ModelList, ModelRef, ProviderFlags, ProviderView};
 use tokenpace_measure::{Error, Protocol, Result, Text, text};
 use tokenpace_openclaw::{Auto, Environment, Wanted};
 
@@ -78,7 +78,8 @@ impl EndpointFlags {
                 protocol: self.protocol,
                 key: key.map(|key| (key, Text::verbatim(from))),
             })?;
-            Ok((core.access(&handle)?.key_from, handle))
+            let access = core.access(&handle).map_err(|error| with_key_hint(core, &handle, error))?;
+            Ok((access.key_from, handle))
         };
         let opened: Result<_> = with_key(self.key.clone(), "--key");
         let (key_from, handle) = match std::env::var(KEY_VARIABLE) {
@@ -164,6 +165,16 @@ impl ModelFlags {
             "Choose with --models, or take all {count} with --all. The provider has, for instance: {some}.",
             "请用 --models 选择，或用 --all 测试全部 {count} 个。例如：{some}。"
         )))
+    }
+}
+
+fn with_key_hint(core: &Core, handle: &str, error: Error) -> Error {
+    match core.provider(handle).map(|provider| core.view(provider)) {
+        Ok(ProviderView { key: KeyPlace::None, needs_key: true, id, .. }) => {
+            let hint = text!("To save one: tokenpace keys set {id}", "保存密钥：tokenpace keys set {id}");
+            Error { message: error.message.then(hint), ..error }
+        }
+        _ => error,
     }
 }
 

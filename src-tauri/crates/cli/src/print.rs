@@ -1,15 +1,12 @@
 //! Results go to standard output and remarks to standard error. Nothing printed can steer the terminal.
 
-use comfy_table::{CellAlignment, ColumnConstraint, ContentArrangement, Width, presets};
+use crate::layout::layout;
 use console::{Term, measure_text_width, style};
 use serde::Serialize;
 use std::fmt::Display;
 use std::io::{ErrorKind, Write, stderr, stdout};
 use tokenpace_measure::{Error, Result, Text, text};
 use tokenpace_report::{Block, Table};
-
-/// The widest name that a narrow terminal keeps on one line.
-const WIDEST_WORD: usize = 34;
 
 /// On one line, without control characters or the marks that turn text around.
 pub fn safe(text: impl Display) -> String {
@@ -42,11 +39,25 @@ pub fn note(text: impl Display) {
 }
 
 pub fn warning(text: impl Display) {
-    err(format_args!("{} {}", style("warning:").for_stderr().yellow().bold(), safe(text)));
+    err(format_args!("{} {}", style("warning:").for_stderr().yellow().bold(), wrapped(text, &Term::stderr(), 9)));
 }
 
 pub fn error(text: impl Display) {
-    err(format_args!("{} {}", style("error:").for_stderr().red().bold(), safe(text)));
+    err(format_args!("{} {}", style("error:").for_stderr().red().bold(), wrapped(text, &Term::stderr(), 7)));
+}
+
+/// Safe text that starts `indent` columns in, broken between words where it is wider than the terminal.
+fn wrapped(text: impl Display, terminal: &Term, indent: usize) -> String {
+    let room = terminal.size_checked().map_or(usize::MAX, |(_, columns)| usize::from(columns).saturating_sub(indent));
+    let (mut lines, mut used) = (String::new(), 0);
+    for word in safe(text).split_inclusive(' ') {
+        if used > 0 && used + measure_text_width(word) > room {
+            (lines, used) = (format!("{}\n{:indent$}", lines.trim_end(), ""), 0);
+        }
+        lines.push_str(word);
+        used += measure_text_width(word);
+    }
+    lines
 }
 
 /// A whole document, as it is.
@@ -64,7 +75,7 @@ pub fn json(value: &impl Serialize) -> Result<()> {
 }
 
 pub fn blocks(blocks: &[Block]) {
-    let mut earlier: Option<&Block> = None;
+    let (terminal, mut earlier) = (Term::stdout(), None::<&Block>);
     for block in blocks.iter().filter(|block| !matches!(block, Block::Chart(_))) {
         let follows_closely = matches!(
             (earlier, block),
@@ -76,10 +87,15 @@ pub fn blocks(blocks: &[Block]) {
             out("");
         }
         match block {
-            Block::Heading(text) | Block::Subheading(text) | Block::Verdict(text) => out(style(safe(text)).bold()),
-            Block::Sentence(text) => line(text),
-            Block::Fact(name, value) => out(format_args!("{} {}", style(safe(name) + ":").dim(), safe(value))),
-            Block::List(items) => items.iter().for_each(|item| line(format_args!("- {item}"))),
+            Block::Heading(text) | Block::Subheading(text) | Block::Verdict(text) => {
+                out(style(wrapped(text, &terminal, 0)).bold())
+            }
+            Block::Sentence(text) => out(wrapped(text, &terminal, 0)),
+            Block::Fact(name, value) => {
+                let name = safe(name) + ":";
+                out(format_args!("{} {}", style(&name).dim(), wrapped(value, &terminal, name.len() + 1)));
+            }
+            Block::List(items) => items.iter().for_each(|item| out(format_args!("- {}", wrapped(item, &terminal, 2)))),
             Block::Table(data) => table(data),
             Block::Chart(_) => {}
         }
@@ -99,27 +115,4 @@ pub fn table(table: &Table) {
     let (head, body) = layout(table, width);
     head.iter().for_each(|line| out(style(line).dim()));
     body.iter().for_each(out);
-}
-
-/// The lines of the titles, and those of the rows.
-pub fn layout(table: &Table, width: Option<u16>) -> (Vec<String>, Vec<String>) {
-    let mut grid = comfy_table::Table::new();
-    grid.load_style(presets::NOTHING.header_separator(comfy_table::LineStyle::none().fill('\0')));
-    grid.set_header(table.titles.iter().map(safe)).add_rows(table.rows.iter().map(|row| row.iter().map(safe)));
-    if let Some(width) = width {
-        grid.set_content_arrangement(ContentArrangement::Dynamic).set_width(width);
-    }
-    for (index, (column, holds_figures)) in grid.column_iter_mut().zip(table.figure_columns()).enumerate() {
-        // Titles and sentences may wrap between words, and figures not at all.
-        let cells = table.rows.iter().filter_map(|row| row.get(index)).map(|cell| cell.en.as_str());
-        let unbroken = cells
-            .flat_map(|cell| cell.split(move |c| c == ' ' && !holds_figures))
-            .chain(table.titles[index].en.split(' '));
-        let least = unbroken.map(measure_text_width).max().unwrap_or(0).min(WIDEST_WORD) as u16;
-        let padding = if index + 1 == table.titles.len() { 0 } else { 2 };
-        column.set_padding((0, padding)).set_constraint(ColumnConstraint::LowerBoundary(Width::Fixed(least + padding)));
-        column.set_cell_alignment(if holds_figures { CellAlignment::Right } else { CellAlignment::Left });
-    }
-    let mut lines = grid.lines().map(|line| line.trim_end().to_owned());
-    (lines.by_ref().take_while(|line| !line.contains('\0')).collect(), lines.collect())
 }

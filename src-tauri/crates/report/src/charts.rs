@@ -1,7 +1,8 @@
 //! A run's samples as the data of charts. A hotspot's target is its sample's id.
 
 use crate::cells::{name_of, ping_ms};
-use crate::outline::{leading_metrics, probe_name, ranked};
+use crate::leaderboard::{League, leagues, ranked};
+use crate::remarks::probe_name;
 use tokenpace_charts::{Arrival, Axis, Dot, DotRow, Dots, Label, Timeline, TimelineRow, Unit};
 use tokenpace_core::{Core, ModelResult, Probes, Run, StoredSample};
 use tokenpace_measure::{ChunkKind, Error, FREEZE_MS, Metric, Probe, Result, Sample, Text, text};
@@ -15,25 +16,35 @@ fn label(model: &ModelResult, text: Text) -> Label {
 
 /// A chart for each leading metric that was measured, with the best model on top.
 pub fn models_compared(run: &Run) -> Vec<Dots> {
-    if run.settings.probes == Probes::Ping {
-        let value = |sample: &Sample| sample.ttft_ms.filter(|_| sample.is_ok() && sample.counts());
-        return vec![dots(run, Axis::new(text!("Ping", "响应时间"), Unit::Millis), Probe::Ping, value, ping_ms)];
+    let mut charts = Vec::new();
+    for league in leagues(run) {
+        if run.settings.probes == Probes::Ping {
+            let value = |sample: &Sample| sample.ttft_ms.filter(|_| sample.is_ok() && sample.counts());
+            charts.push(dots(&league, Axis::new(text!("Ping", "响应时间"), Unit::Millis), Probe::Ping, value, ping_ms));
+        }
+        for metric in league.metrics().iter().copied().chain((!league.end_to_end).then_some(Metric::LatencyMs)) {
+            let better = match metric.higher_is_better() {
+                true => text!("higher is better", "越高越好"),
+                false => text!("lower is better", "越低越好"),
+            };
+            let title = [Some(metric.label()), league.end_to_end.then(|| text!("end to end", "端到端")), Some(better)];
+            let title = Text::join(&title.into_iter().flatten().collect::<Vec<_>>(), &text!(", ", "，"));
+            let median = |model: &ModelResult| Some(model.summary.averages.get(&metric)?.median);
+            charts.push(dots(
+                &league,
+                Axis::new(title, metric.unit().into()),
+                metric.probe(),
+                |it| metric.of(it),
+                median,
+            ));
+        }
     }
-    let metrics = leading_metrics(run).iter().copied().chain((!run.settings.end_to_end).then_some(Metric::LatencyMs));
-    let chart = |metric: Metric| {
-        let better = match metric.higher_is_better() {
-            true => text!("higher is better", "越高越好"),
-            false => text!("lower is better", "越低越好"),
-        };
-        let axis = Axis::new(Text::join(&[metric.label(), better], &text!(", ", "，")), metric.unit().into());
-        let median = |model: &ModelResult| Some(model.summary.averages.get(&metric)?.median);
-        dots(run, axis, metric.probe(), |sample| metric.of(sample), median)
-    };
-    metrics.map(chart).filter(|chart| chart.rows.iter().any(|row| !row.dots.is_empty())).collect()
+    charts.retain(|chart| chart.rows.iter().any(|row| !row.dots.is_empty()));
+    charts
 }
 
 fn dots(
-    run: &Run,
+    league: &League,
     axis: Axis,
     probe: Probe,
     value: impl Fn(&Sample) -> Option<f64>,
@@ -51,7 +62,7 @@ fn dots(
             target: None,
         }
     };
-    Dots { axis, rows: ranked(run).into_iter().map(row).collect() }
+    Dots { axis, rows: league.models.iter().copied().map(row).collect() }
 }
 
 /// Each request of the model at that place in the run.

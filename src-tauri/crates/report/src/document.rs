@@ -55,7 +55,8 @@ impl Table {
         };
         let holds_figures = |column: usize| {
             let cells = self.rows.iter().filter_map(|row| row.get(column)).map(|cell| cell.en.as_str());
-            cells.filter(|cell| !cell.is_empty()).all(|cell| cell == DASH || is_figure(cell))
+            let mut filled = cells.filter(|cell| !cell.is_empty()).peekable();
+            filled.peek().is_some() && filled.all(|cell| cell == DASH || is_figure(cell))
         };
         (0..self.titles.len()).map(|column| column > 0 && holds_figures(column)).collect()
     }

@@ -1,6 +1,7 @@
 //! Which parts of a run each format gets, and in what order.
 
 use crate::{Block, Findings, Format, charts, html, json_text, markdown, outline, spreadsheet, throughput};
+use crate::{leaderboard::leaderboard, remarks::remarks};
 use tokenpace_charts::{Chart, Look, png, sheet};
 use tokenpace_core::{Core, Probes, Run, RunKind};
 use tokenpace_measure::{Error, Result, Text, text};
@@ -16,15 +17,9 @@ pub struct Report<'a> {
 impl Report<'_> {
     /// The result in a screenful, with the conclusion last, where a terminal leaves the eye.
     pub fn brief(&self) -> Vec<Block> {
-        let leaderboard = self.is_of_probes().then(|| outline::leaderboard(self.run)).unwrap_or_default();
-        [
-            leaderboard,
-            outline::remarks(self.run),
-            self.findings.blocks.clone(),
-            self.verdict(),
-            outline::label(self.run),
-        ]
-        .concat()
+        let leaderboard = self.is_of_probes().then(|| leaderboard(self.run)).unwrap_or_default();
+        [leaderboard, remarks(self.run), self.findings.blocks.clone(), self.verdict(), outline::label(self.run)]
+            .concat()
     }
 
     pub fn render(&self, format: Format, look: &Look) -> Result<Vec<u8>> {
@@ -64,11 +59,11 @@ impl Report<'_> {
             Probes::Ping => text!("Pings", "连通性"),
             _ => text!("Grades", "评级"),
         };
-        [vec![Block::Heading(heading)], outline::leaderboard(self.run)].concat()
+        [vec![Block::Heading(heading)], leaderboard(self.run)].concat()
     }
 
     fn remarks(&self) -> Vec<Block> {
-        let remarks = outline::remarks(self.run);
+        let remarks = remarks(self.run);
         let heading = (!remarks.is_empty()).then(|| Block::Heading(text!("Failures and notes", "失败与说明")));
         heading.into_iter().chain(remarks).collect()
     }

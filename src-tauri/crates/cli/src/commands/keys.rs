@@ -2,8 +2,8 @@ use crate::app::{App, Exit};
 use crate::{confirm::with_consent, print};
 use serde_json::json;
 use std::io::{IsTerminal, Read, stdin};
-use tokenpace_core::{KeyPlace, KeyStore, ProviderDraft, ProviderView, presets};
-use tokenpace_measure::{Error, Result, text};
+use tokenpace_core::{Core, KeyPlace, KeyStore, ProviderDraft, ProviderView, presets};
+use tokenpace_measure::{Code, Error, Result, text};
 
 const LONGEST_INPUT: u64 = 1 << 20;
 
@@ -54,7 +54,7 @@ pub fn run(args: Args, app: &App) -> Result<Exit> {
             let draft = core.draft_of(&provider)?;
             let key = env.is_none().then(|| read_key(&draft.name)).transpose()?;
             let draft = ProviderDraft { key, key_variable: env, keep_in: KeyStore::Keyring, ..draft };
-            with_consent(yes, |agreed| core.save_provider(draft.clone(), agreed))?
+            save(core, &draft, yes)?
         }
         Action::Remove { provider } => {
             let draft = ProviderDraft {
@@ -68,6 +68,14 @@ pub fn run(args: Args, app: &App) -> Result<Exit> {
     };
     app.show(&saved, || print::line(format_args!("The key for {} is now: {}.", saved.id, place(&saved))))?;
     Ok(Exit::Done)
+}
+
+pub fn save(core: &Core, draft: &ProviderDraft, yes: bool) -> Result<ProviderView> {
+    with_consent(yes, |agreed| core.save_provider(draft.clone(), agreed)).inspect_err(|error| {
+        if error.code == Code::Keyring {
+            print::note("A variable needs no keyring: tokenpace keys set PROVIDER --env VARIABLE");
+        }
+    })
 }
 
 fn list(app: &App) -> Result<Exit> {

@@ -1,9 +1,9 @@
 mod fields;
 mod trial;
 
-use super::keys::{place, read_input};
+use super::keys::{self, place, read_input};
 use crate::app::{App, Exit};
-use crate::confirm::{confirm, with_consent};
+use crate::confirm::confirm;
 use crate::print;
 use fields::Fields;
 use serde_json::json;
@@ -130,7 +130,7 @@ fn draft_from(core: &Core, source: Option<String>) -> Result<ProviderDraft> {
 fn save(app: &App, draft: ProviderDraft, fields: Fields) -> Result<()> {
     let (core, yes) = (app.core()?, fields.yes);
     let draft = fields.apply(draft)?;
-    let saved = with_consent(yes, |agreed| core.save_provider(draft.clone(), agreed))?;
+    let saved = keys::save(core, &draft, yes)?;
     app.show(&saved, || {
         list(std::slice::from_ref(&saved));
         let next = if saved.needs_key && saved.key == KeyPlace::None { "keys set" } else { "providers test" };

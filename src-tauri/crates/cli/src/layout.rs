@@ -1,0 +1,52 @@
+//! A table as lines of aligned text.
+
+use crate::print::safe;
+use comfy_table::{CellAlignment, ColumnConstraint, LineStyle, Width, presets};
+use console::measure_text_width;
+use tokenpace_report::Table;
+
+/// A narrow terminal breaks a long name, but into pieces no shorter than this.
+const NARROWEST_NAME: usize = 12;
+const GAP: usize = 2;
+
+/// The lines of the titles, and those of the rows.
+pub fn layout(table: &Table, width: Option<u16>) -> (Vec<String>, Vec<String>) {
+    // The line under the titles only marks where they end.
+    const MARK: char = '\0';
+    let mut grid = comfy_table::Table::new();
+    grid.load_style(presets::NOTHING.header_separator(LineStyle::none().fill(MARK)));
+    grid.set_header(table.titles.iter().map(safe)).add_rows(table.rows.iter().map(|row| row.iter().map(safe)));
+    let figures = table.figure_columns();
+    let widths = column_widths(table, &figures, width.map_or(usize::MAX, usize::from));
+    for ((column, holds_figures), width) in grid.column_iter_mut().zip(figures).zip(widths) {
+        let width = u16::try_from(width + GAP).unwrap_or(u16::MAX);
+        column.set_padding((0, GAP as u16)).set_constraint(ColumnConstraint::Absolute(Width::Fixed(width)));
+        column.set_cell_alignment(if holds_figures { CellAlignment::Right } else { CellAlignment::Left });
+    }
+    let mut lines = grid.lines().map(|line| line.trim_end().to_owned());
+    (lines.by_ref().take_while(|line| !line.contains(MARK)).collect(), lines.collect())
+}
+
+/// Too wide a table wraps its titles first, then its sentences, and last its names. Figures stay whole.
+fn column_widths(table: &Table, figures: &[bool], room: usize) -> Vec<usize> {
+    let widest =
+        |texts: &mut dyn Iterator<Item = &str>| texts.map(|text| measure_text_width(&safe(text))).max().unwrap_or(0);
+    let (mut widths, mut floors) = (Vec::new(), Vec::new());
+    for (column, (title, holds_figures)) in table.titles.iter().zip(figures).enumerate() {
+        let cells = || table.rows.iter().filter_map(|row| row.get(column)).map(|cell| cell.en.as_str());
+        let title_word = widest(&mut title.en.split(' ')).max(1);
+        let whole = widest(&mut cells()).max(title_word);
+        let word =
+            if *holds_figures { whole } else { widest(&mut cells().flat_map(|cell| cell.split(' '))).max(title_word) };
+        widths.push(whole.max(measure_text_width(&title.en)));
+        floors.push([whole, word, if *holds_figures { whole } else { word.min(NARROWEST_NAME.max(title_word)) }]);
+    }
+    for stage in 0..3 {
+        while widths.iter().map(|width| width + GAP).sum::<usize>() > room.saturating_add(GAP) {
+            let shrinkable = (0..widths.len()).filter(|&at| widths[at] > floors[at][stage]);
+            let Some(at) = shrinkable.max_by_key(|&at| widths[at]) else { break };
+            widths[at] = (widths[at] - 1).min(room);
+        }
+    }
+    widths
+}

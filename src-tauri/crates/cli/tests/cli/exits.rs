@@ -1,0 +1,91 @@
+use crate::{KEY, Said, command, each, read, serve, tokenpace};
+use std::process::{Command, Stdio};
+use tokenpace_sim::{Failure, Model, Simulator};
+use tokenpace_testkit::{Home, wait_until};
+
+#[test]
+fn a_wrong_call_spends_no_request() {
+    let (home, server) = (Home::new(), serve(&["a"]));
+    for (flags, cause) in [
+        ("--iterations 0", "rounds"),
+        ("--timeout 0", "time limit"),
+        ("--protocol grpc", "responses"),
+        ("--fail-under Z", "not a grade"),
+        ("--ping-only --stream-only", "cannot be used with"),
+        ("--output missing/report.md", "folder does not exist"),
+        ("--output .", "cannot be written"),
+        ("--provider nobody", "no provider"),
+        ("history", "after the command"),
+    ] {
+        let said = tokenpace(&home, &format!("--url {} --key {KEY} --models a {flags}", server.url())).exits(2);
+        assert!(said.err.contains(cause) && said.out.is_empty(), "{flags}: {}", said.err);
+    }
+    assert!(server.requests().is_empty() && !home.path().join("throughput-report.md").exists());
+    assert!(tokenpace(&home, "--models a").exits(2).err.contains("--provider or --url"));
+    assert!(tokenpace(&home, "").exits(2).err.contains("--provider demo"));
+}
+
+#[test]
+fn no_success_is_1_and_still_reported() {
+    let (home, server) = (Home::new(), serve(&["a"]));
+    let said = tokenpace(&home, &format!("--url {} --key wrong-key-0123 --models a", server.url())).exits(1);
+    assert!(said.out.contains("Not tested") && read(&home, "throughput-report.md").contains("http_401 (ping)"));
+}
+
+#[test]
+fn a_threshold_needs_every_model_graded_that_well() {
+    let (home, server) = (Home::new(), serve(&["a"]));
+    let test = |flags: &str| tokenpace(&home, &format!("--url {} --key {KEY} --iterations 1 {flags}", server.url()));
+    test("--models a,missing").exits(0);
+    test("--models a --fail-under c").exits(0);
+    assert!(test("--models a,missing --fail-under C").exits(1).err.contains("C or better: missing."));
+    test("--models a --ping-only --fail-under F").exits(1);
+}
+
+#[test]
+fn many_requests_that_may_cost_need_agreement() {
+    let models = (0..29).map(|index| Model::new(format!("model-{index}")).fail_every(1, Failure::Status(404)));
+    let (home, server) = (Home::new(), Simulator::options().record().start(models.collect()).unwrap());
+    let line = format!("--provider groq --url {} --key {KEY} --all", server.url());
+    let refused = tokenpace(&home, &line).exits(2);
+    assert!(refused.err.contains("203 requests") && refused.err.contains("--yes") && server.generations().is_empty());
+
+    let mut agreed =
+        command(&home, &format!("{line} --yes")).stdout(Stdio::null()).stderr(Stdio::null()).spawn().unwrap();
+    wait_until("a request", || !server.generations().is_empty());
+    agreed.kill().and_then(|()| agreed.wait()).unwrap();
+}
+
+#[test]
+fn ctrl_c_keeps_what_was_measured() {
+    let hangs_third = Model::new("a").fail_every(3, Failure::Hang);
+    let (home, server) = (Home::new(), Simulator::options().record().start(vec![hangs_third]).unwrap());
+    let mut test = command(&home, &format!("--url {} --models a --stream-only --json", server.url()));
+    let child = test.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
+    wait_until("the request that hangs", || server.generations().len() == 3);
+    assert!(Command::new("kill").args(["-INT", &child.id().to_string()]).status().unwrap().success());
+
+    let run = Said::from(child.wait_with_output().unwrap()).exits(130).json();
+    assert_eq!(each(&run["models"][0]["samples"], "status"), ["ok", "ok", "cancelled"]);
+    assert_eq!((&run["state"], &tokenpace(&home, "show --json").json()), (&"stopped".into(), &run));
+    assert!(read(&home, "throughput-report.md").contains("stopped early"));
+}
+
+#[test]
+fn a_reader_that_leaves_does_not_end_the_run() {
+    let (home, server) = (Home::new(), serve(&["a"]));
+    let mut test = command(&home, &format!("--url {} --key {KEY} --models a --iterations 1", server.url()));
+    let mut child = test.stdout(Stdio::piped()).stderr(Stdio::null()).spawn().unwrap();
+    drop(child.stdout.take());
+    assert!(child.wait().unwrap().success() && read(&home, "throughput-report.md").contains("✅"));
+}
+
+#[test]
+fn help_and_completions_touch_no_data() {
+    let home = Home::new();
+    assert!(tokenpace(&home, "--help").exits(0).out.contains("Examples:"));
+    for shell in ["bash", "zsh", "fish", "powershell"] {
+        assert!(tokenpace(&home, &format!("completions {shell}")).exits(0).out.contains("ping-only"));
+    }
+    assert!(!home.data().exists());
+}

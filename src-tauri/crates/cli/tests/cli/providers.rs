@@ -1,0 +1,89 @@
+use crate::{KEY, Said, command, each, serve, tokenpace};
+use std::fs::File;
+use tokenpace_sim::{Model, Simulator};
+use tokenpace_testkit::{Home, Keyring, KeyringState};
+
+fn piped(home: &Home, line: &str, input: &str) -> Said {
+    command(home, line).stdin(File::open(home.write("input", input)).unwrap()).output().unwrap().into()
+}
+
+#[test]
+fn a_piped_key_is_kept_used_and_removed() {
+    let (home, server) = (Home::new(), serve(&["a"]));
+    let Some(_keyring) = Keyring::start(&home, KeyringState::Unlocked) else { return };
+    tokenpace(&home, &format!("providers add {} --name home", server.url())).exits(0);
+    tokenpace(&home, "providers test home").exits(1);
+    assert!(!tokenpace(&home, &format!("keys set home {KEY}")).exits(2).err.contains(KEY));
+    piped(&home, "keys set home", "\n").exits(2);
+
+    piped(&home, "keys set home", &format!("{KEY}\r\n")).exits(0);
+    assert_eq!(tokenpace(&home, "keys --json").json()["keys"][0]["place"]["kind"], "keyring");
+    assert!(tokenpace(&home, "--provider home --ping-only").exits(0).err.contains("key from the keyring"));
+    tokenpace(&home, "--models home/a --ping-only").exits(0);
+    tokenpace(&home, "providers remove home").exits(2);
+
+    tokenpace(&home, "keys remove home").exits(0);
+    tokenpace(&home, "providers test home").exits(1);
+    tokenpace(&home, "providers remove home").exits(0);
+    assert_eq!(each(&tokenpace(&home, "providers --json").json()["providers"], "id"), ["demo"]);
+}
+
+#[test]
+fn without_a_keyring_a_variable_serves() {
+    let (mut home, server) = (Home::new(), serve(&["a"]));
+    tokenpace(&home, &format!("providers add {} --name home", server.url())).exits(0);
+    let refused = piped(&home, "keys set home", KEY).exits(1);
+    assert!(refused.err.contains("keyring") && refused.err.contains("--env"), "{}", refused.err);
+    tokenpace(&home, "keys set home --env HOME_KEY").exits(0);
+    assert!(tokenpace(&home, "providers test home").exits(2).err.contains("HOME_KEY is not set"));
+    home.set("HOME_KEY", KEY);
+    tokenpace(&home, "providers test home").exits(0);
+}
+
+#[test]
+fn a_pasted_curl_command_becomes_a_provider_and_back() {
+    let (mut home, server) = (Home::new(), serve(&["a", "b"]));
+    home.set("MY_KEY", KEY);
+    let curl = format!(
+        "curl {}/v1/chat/completions \\\n -H \"Authorization: Bearer $MY_KEY\" -H 'X-Team: blue' \\\n -d '{{\"model\":\"b\"}}'",
+        server.url()
+    );
+    piped(&home, "providers add - --name pasted --field top_k=3 --field tier=flex", &curl).exits(0);
+    let raw = tokenpace(&home, "providers test pasted --raw").exits(0).out;
+    assert!(
+        raw.contains("> x-team: blue") && raw.contains("< HTTP 200") && raw.contains("data: ") && !raw.contains(KEY)
+    );
+    let sent = &server.generations()[0];
+    assert!(sent.model == "b" && sent.body["top_k"] == 3 && sent.body["tier"] == "flex");
+
+    tokenpace(&home, "providers edit pasted --header X-Team: --field tier=").exits(0);
+    let curl = tokenpace(&home, "providers test pasted --curl").exits(0).out;
+    assert!(curl.starts_with("curl ") && curl.contains("TOKENPACE_API_KEY") && curl.contains("top_k"), "{curl}");
+    assert!(!curl.contains(KEY) && !curl.contains("blue") && !curl.contains("flex"));
+}
+
+#[test]
+fn a_private_authority_can_be_trusted() {
+    let (home, server) = (Home::new(), Simulator::options().tls().start(vec![Model::new("a")]).unwrap());
+    home.write("ca.pem", server.ca_pem().unwrap());
+    tokenpace(&home, &format!("providers add {} --name lab --model a", server.url())).exits(0);
+    tokenpace(&home, "providers test lab").exits(1);
+    tokenpace(&home, "providers edit lab --ca ca.pem").exits(0);
+    tokenpace(&home, "providers test lab").exits(0);
+}
+
+#[test]
+fn a_local_server_is_found_and_its_chat_models_listed() {
+    let models = vec![Model::new("alpha"), Model::new("beta"), Model::new("text-embed").embedding()];
+    let (mut home, server) = (Home::new(), Simulator::start(models).unwrap());
+    home.set("TOKENPACE_LOCAL_SERVERS", format!("llamacpp={}/v1", server.url()));
+    assert!(tokenpace(&home, "providers discover").out.contains("with 2 models"));
+    tokenpace(&home, "providers discover --add").exits(0);
+    assert!(tokenpace(&home, "providers").out.contains(&server.url()));
+    assert_eq!(tokenpace(&home, "models llamacpp").out, "alpha\nbeta\n");
+    assert_eq!(
+        each(&tokenpace(&home, "models llamacpp --all --filter T --json").json()["models"], "id"),
+        ["beta", "text-embed"]
+    );
+    assert!(tokenpace(&home, "--provider llamacpp").exits(2).err.contains("alpha, beta"));
+}

@@ -1,0 +1,70 @@
+//! The models in order, with the figures that tell them apart.
+
+use crate::cells::{grade_cell, median_cell, name_of, or_dash, ping_ms};
+use crate::{Block, Table, figure};
+use tokenpace_charts::Unit;
+use tokenpace_core::{ModelResult, Probes, Run};
+use tokenpace_measure::{Metric, Outcome, Text, text};
+
+/// Models whose figures may be compared, best first.
+pub(crate) struct League<'a> {
+    pub models: Vec<&'a ModelResult>,
+    pub end_to_end: bool,
+}
+
+pub(crate) fn ranked(run: &Run) -> Vec<&ModelResult> {
+    let ranked: Vec<&ModelResult> = run.advice.ranking.iter().filter_map(|&at| run.models.get(at)).collect();
+    if ranked.len() == run.models.len() { ranked } else { run.models.iter().collect() }
+}
+
+/// End-to-end figures include another program's start-up, so they never share a table or chart with direct ones.
+pub(crate) fn leagues(run: &Run) -> impl Iterator<Item = League<'_>> {
+    let is_indirect = |model: &&ModelResult| run.settings.end_to_end || model.summary.outcome == Outcome::EndToEnd;
+    let (indirect, direct) = ranked(run).into_iter().partition(is_indirect);
+    [League { models: direct, end_to_end: false }, League { models: indirect, end_to_end: true }]
+        .into_iter()
+        .filter(|league| !league.models.is_empty())
+}
+
+impl League<'_> {
+    pub fn metrics(&self) -> &'static [Metric] {
+        match self.end_to_end {
+            true => &[Metric::LatencyMs, Metric::TokensPerS],
+            false => &[Metric::TtfaMs, Metric::DecodeTokensPerS, Metric::MaxGapMs],
+        }
+    }
+
+    fn table(&self) -> Table {
+        let titles = [text!("Model", "模型"), text!("Grade", "等级")]
+            .into_iter()
+            .chain(self.metrics().iter().map(|metric| metric.label()));
+        let row = |model: &&ModelResult| {
+            let summary = &model.summary;
+            let failed = (summary.scored > 0).then(|| Text::verbatim(format!("{}/{}", summary.failed, summary.scored)));
+            let figures = self.metrics().iter().map(|metric| median_cell(summary, *metric));
+            let rest = [or_dash(failed), summary.recommendation.clone()];
+            [name_of(model), grade_cell(summary)].into_iter().chain(figures).chain(rest).collect()
+        };
+        Table::new(titles.chain([text!("Failed", "失败"), text!("Advice", "建议")]), self.models.iter().map(row))
+    }
+}
+
+pub(crate) fn leaderboard(run: &Run) -> Vec<Block> {
+    if run.settings.probes == Probes::Ping {
+        let row = |model: &ModelResult| {
+            vec![name_of(model), figure(Unit::Millis, ping_ms(model)), model.summary.recommendation.clone()]
+        };
+        let titles = [text!("Model", "模型"), text!("Ping", "响应时间"), text!("State", "状态")];
+        return vec![Block::Table(Table::new(titles, ranked(run).into_iter().map(row)))];
+    }
+    let any = |has: fn(&ModelResult) -> bool| run.models.iter().any(has);
+    let key = [
+        any(|model| !model.summary.averages.is_empty())
+            .then(|| text!("Figures are medians of the stream probe.", "各项数值为流式探测的中位数。")),
+        any(|model| model.summary.partial).then(|| {
+            text!("A starred grade is partial: not all of it was measured.", "带星号的等级不完整：有些项目未测量。")
+        }),
+    ];
+    let key = key.into_iter().flatten().reduce(Text::then).map(Block::Sentence);
+    leagues(run).map(|league| Block::Table(league.table())).chain(key).collect()
+}

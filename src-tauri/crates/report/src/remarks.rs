@@ -1,0 +1,79 @@
+//! What went wrong, and what qualifies the figures.
+
+use crate::{Block, cells::name_of, leaderboard::ranked};
+use std::collections::{BTreeMap, BTreeSet};
+use tokenpace_charts::Unit;
+use tokenpace_core::{ModelResult, Run};
+use tokenpace_measure::{Flag, Metric, Probe, Sample, Status, Text, text};
+
+/// Each failure's status and cause, and what qualifies the figures. Models with the same remark share it.
+pub(crate) fn remarks(run: &Run) -> Vec<Block> {
+    let (mut remarks, mut places) = (Vec::<(Text, Vec<Text>)>::new(), BTreeMap::new());
+    for model in ranked(run) {
+        for remark in failures(model).into_iter().chain(model.summary.notices.clone()).chain(servers_account(model)) {
+            let place = *places.entry(remark.en.clone()).or_insert(remarks.len());
+            if place == remarks.len() {
+                remarks.push((remark, Vec::new()));
+            }
+            remarks[place].1.push(name_of(model));
+        }
+    }
+    let item = |(remark, models)| Text::join(&[list(models), remark], &text!(": ", "："));
+    let items: Vec<Text> = remarks.into_iter().map(item).collect();
+    if items.is_empty() { Vec::new() } else { vec![Block::List(items)] }
+}
+
+fn list(items: impl IntoIterator<Item = Text>) -> Text {
+    Text::join(&items.into_iter().collect::<Vec<_>>(), &text!(", ", "、"))
+}
+
+pub fn probe_name(probe: Probe) -> Text {
+    match probe {
+        Probe::Ping => text!("ping", "连通探测"),
+        Probe::Stream => text!("stream", "流式探测"),
+        Probe::Quality => text!("quality", "列表探测"),
+        Probe::Load => text!("load", "负载请求"),
+        Probe::Case => text!("case", "测试用例"),
+    }
+}
+
+/// One remark a status, with the first cause that came with it.
+fn failures(model: &ModelResult) -> Vec<Text> {
+    let mut groups = BTreeMap::<(bool, Status), Vec<&Sample>>::new();
+    for sample in
+        model.samples.iter().filter(|it| !matches!(it.status, Status::Ok | Status::Cancelled | Status::CacheHit))
+    {
+        groups.entry((sample.has(Flag::Retried), sample.status)).or_default().push(sample);
+    }
+    let remark = |((retried, status), samples): ((bool, Status), Vec<&Sample>)| {
+        let counts =
+            [Probe::Ping, Probe::Stream, Probe::Quality, Probe::Load, Probe::Case].into_iter().filter_map(|probe| {
+                match samples.iter().filter(|sample| sample.probe == probe).count() {
+                    0 => None,
+                    1 => Some(probe_name(probe)),
+                    count => {
+                        Some(Text::by_language(|language| format!("{} ×{count}", probe_name(probe).get(language))))
+                    }
+                }
+            });
+        let requests = list(counts.chain(retried.then(|| text!("tried again", "已重试"))));
+        let what = Text { en: format!("{status} ({}).", requests.en), zh: format!("{status}（{}）。", requests.zh) };
+        samples[0].error.iter().cloned().fold(what, Text::then)
+    };
+    groups.into_iter().map(remark).collect()
+}
+
+fn servers_account(model: &ModelResult) -> Vec<Text> {
+    let measured = || model.samples.iter().filter(|sample| Metric::DecodeTokensPerS.of(sample).is_some());
+    let speeds: Vec<f64> = measured().filter_map(|sample| sample.server_timing?.decode_tokens_per_s).collect();
+    let speed = tokenpace_stats::median(&speeds).map(|speed| {
+        let speed = Unit::TokensPerSecond.format(speed);
+        text!("By the server's own clock, it decodes {speed}.", "按服务器自己的计时，解码速度为 {speed}。")
+    });
+    let upstreams: BTreeSet<&str> = model.samples.iter().filter_map(|sample| sample.upstream.as_deref()).collect();
+    let upstreams = upstreams.into_iter().collect::<Vec<_>>().join(", ");
+    speed
+        .into_iter()
+        .chain((!upstreams.is_empty()).then(|| text!("Served by {upstreams}.", "由 {upstreams} 提供服务。")))
+        .collect()
+}

@@ -1,0 +1,135 @@
+use crate::{open, render, render_with, run_of, stream};
+use serde_json::{Value, json};
+use tokenpace_core::{ModelRef, Probes, Run, RunKind, Settings};
+use tokenpace_measure::{Flag, Language, Probe, Sample, Status, Text, TokenSource, text};
+use tokenpace_report::{Block, Findings, Format, Table, calls};
+use tokenpace_sim::Model;
+
+fn failed(probe: Probe, round: u32, status: Status) -> Sample {
+    Sample { probe, round, status, error: Some(text!("It broke.", "出错了。")), ..Sample::default() }
+}
+
+fn mixed() -> Run {
+    let samples = vec![
+        failed(Probe::Ping, 0, Status::Timeout),
+        stream(1, 2000.0, 100),
+        Sample { flags: vec![Flag::Retried], ..failed(Probe::Stream, 2, Status::Http(429)) },
+        stream(2, 1000.0, 150),
+        failed(Probe::Stream, 3, Status::Http(500)),
+        Sample { probe: Probe::Quality, ..stream(1, 9000.0, 9) },
+    ];
+    run_of(vec![("a", samples), ("b", vec![failed(Probe::Stream, 1, Status::StreamCut)])])
+}
+
+#[test]
+fn the_scripts_tables_describe_the_stream_probe_alone() {
+    let (_folder, core) = open();
+    let report = render(&core, &mixed(), Format::Markdown);
+    let mut rest = report.as_str();
+    for expected in [
+        "# Model Throughput Report\n",
+        "**Mode:** direct API (host)\n",
+        "**Iterations:** 3\n",
+        "## Summary\n\n| Model | Avg Tokens/s | Avg Latency(s) | Avg Output Tokens | Error Rate |",
+        "| a | 100.0 | 1.500 | 125.0 | 33.3% |",
+        "| b | – | – | – | 100.0% |",
+        "## Detail\n\n### a\n\n| Iter | Latency(s) | Output Tokens | Tokens/s | Status |",
+        "| 1 | 2.000 | 100 | 50.0 | ✅ |",
+        "| 2 | 1.000 | 150 | 150.0 | ✅ |",
+        "| 3 | – | – | – | http_500 |",
+        "## Grades",
+        "a: timeout (ping). It broke.",
+        "a: http_429 (stream, tried again).",
+    ] {
+        rest = rest.split_once(expected).unwrap_or_else(|| panic!("{expected} is missing or early in\n{report}")).1;
+    }
+}
+
+#[test]
+fn the_csv_has_each_sample_under_the_jsons_names() {
+    let ((_folder, core), run) = (open(), mixed());
+    let json: Value = serde_json::from_str(&render(&core, &run, Format::Json)).unwrap();
+    let csv = render(&core, &run, Format::Csv);
+    let rows: Vec<std::collections::HashMap<String, String>> =
+        csv::Reader::from_reader(csv.as_bytes()).deserialize().map(Result::unwrap).collect();
+    assert_eq!(rows.len(), 7);
+    for (row, sample) in rows.iter().zip(json["models"][0]["samples"].as_array().unwrap()) {
+        assert_eq!(row["latency_ms"].parse().ok(), sample["latency_ms"].as_f64());
+        assert_eq!(sample["status"], row["status"]);
+        assert_eq!(row["error"], sample["error"].as_str().unwrap_or_default());
+    }
+}
+
+#[test]
+fn simulated_results_say_so_in_every_format() {
+    let ((_folder, core), run) = (open(), Run { simulated: true, ..mixed() });
+    for format in [Format::Markdown, Format::Html, Format::Svg] {
+        assert!(render(&core, &run, format).contains("simulated"));
+    }
+    assert!(render(&core, &run, Format::Csv).lines().skip(1).all(|row| row.ends_with(",true")));
+}
+
+#[test]
+fn end_to_end_figures_stay_apart_from_direct_ones() {
+    let indirect = Sample { token_source: Some(TokenSource::Estimate), ..stream(1, 7000.0, 70) };
+    let ((_folder, core), run) =
+        (open(), run_of(vec![("straight", vec![stream(1, 900.0, 90)]), ("detour", vec![indirect])]));
+    let page = render(&core, &run, Format::Html);
+    let charts: Vec<&str> = page.lines().filter(|line| line.starts_with("<figure")).collect();
+    assert!(charts.iter().all(|chart| chart.contains("straight") != chart.contains("detour")));
+    assert!(charts.iter().any(|chart| chart.contains("end to end") && chart.contains("detour")));
+    assert!(render(&core, &run, Format::Markdown).contains("end-to-end through OpenClaw's command for detour"));
+}
+
+#[test]
+fn a_kinds_findings_replace_the_standard_tables() {
+    let ((_folder, core), run) = (open(), Run { kind: RunKind::Load, ..mixed() });
+    let table = Table::new([text!("Level", "级别")], [vec![Text::verbatim("64")]]);
+    let show = |format, language| {
+        let blocks = vec![Block::Verdict(text!("It holds.", "能承受。")), Block::Table(table.clone())];
+        render_with(
+            &core,
+            &run,
+            Findings { blocks, csv: Some(table.clone()), json: Some(json!([64])) },
+            format,
+            language,
+        )
+    };
+    let report = show(Format::Markdown, Language::En);
+    assert!(report.contains("> It holds.") && report.contains("| 64 |") && !report.contains("## Summary"));
+    assert!(show(Format::Html, Language::Zh).contains(r#"<p class="verdict">能承受。</p>"#));
+    assert_eq!(
+        (show(Format::Csv, Language::En), show(Format::Json, Language::En)),
+        ("Level\n64\n".into(), "[\n  64\n]\n".into())
+    );
+}
+
+#[test]
+fn the_windows_charts_mark_a_real_freeze_and_lead_to_its_sample() {
+    let (folder, core) = open();
+    core.demo_server().unwrap().set_model(Model::new("icy").tokens(40).freeze(20, 3000));
+    let settings = Settings { probes: Probes::Stream, rounds: 1, warmup: false, ..Settings::default() };
+    let run = core.start_test(vec![ModelRef::new("demo", "icy")], settings).unwrap().wait().unwrap();
+    let look = json!({ "width": 700, "dark": true, "language": "en" });
+    let call = |name, mut arguments| calls::call(&core, name, &mut arguments).unwrap().unwrap();
+    let sample = run.models[0].samples[0].id.to_string();
+
+    let timeline = call("timeline_chart", json!({ "id": run.id, "model": 0, "look": look }));
+    let spots = timeline["hotspots"].as_array().unwrap();
+    let freezes: Vec<_> =
+        spots.iter().filter(|spot| spot["label"]["en"].as_str().unwrap().contains("freeze")).collect();
+    assert!(freezes.len() == 1 && freezes[0]["target"] == sample);
+
+    let chart = &call("run_charts", json!({ "id": run.id, "look": look }))[0];
+    let color = &call("model_colors", json!({ "names": ["demo/icy"] }))[0];
+    assert!(
+        chart["svg"].as_str().unwrap().contains(color.as_str().unwrap()) && chart["hotspots"][1]["target"] == sample
+    );
+
+    let file = folder.path().join("chart.svg");
+    call(
+        "export_chart",
+        json!({ "chart": chart, "heading": Text::verbatim("Icy"), "format": "svg", "look": look, "save_to": file }),
+    );
+    assert!(std::fs::read_to_string(file).unwrap().contains(chart["svg"].as_str().unwrap()));
+}
