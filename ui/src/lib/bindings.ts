@@ -46,6 +46,8 @@ export type CatalogueInfo = { fetched_at: string, priced_models: number, };
 
 export type Cause = "key" | "quota" | "rate_limit" | "offline" | "loading" | "missing_model" | "wrong_url";
 
+export type ChangeInWords = { line: Text, provider: string, model: string, figure: TrendFigure, since: number, until: number | null, is_worse: boolean, sentence: Text, };
+
 export type Chart = { svg: string, width: number, height: number, 
 /**
  * What the chart shows, for a screen reader.
@@ -64,6 +66,8 @@ chars: number, kind: ChunkKind, };
 
 export type ChunkKind = "answer" | "reasoning" | "tool";
 
+export type Comparison = { metric: VerdictMetric, max_rounds: number, };
+
 export type CostEstimate = { likely: number | null, 
 /**
  * If every reply runs to its cap.
@@ -77,6 +81,8 @@ unpriced: Array<string>, sentence: Text, };
 export type Criterion = "latency_ms" | "ttfa_ms" | "chars_per_s" | "max_gap_ms" | "gap_count" | "format" | "completeness" | "outcome";
 
 export type CriterionScore = { criterion: Criterion, group: ScoreGroup, weight: number, score: number | null, };
+
+export type Deletion = { runs: number, at: number, };
 
 export type Distribution = { count: number, mean: number | null, p50: number | null, p90: number | null, p99: number | null, 
 /**
@@ -122,6 +128,18 @@ has_charts: boolean, };
 
 export type Event = { "type": "run_started", run: string, outline: Run, progress: Progress, } | { "type": "sample_started", run: string, lane: number, probe: Probe, round: number, } | { "type": "text", run: string, lane: number, at_ms: number, kind: ChunkKind, text: string, } | { "type": "sample_ended", run: string, lane: number, sample: StoredSample, summary: Summary, lane_done: boolean, progress: Progress, } | { "type": "waiting", run: string, lane: number, seconds: number, reason: Text, } | { "type": "run_ended", run: string, error: Text | null, warnings: Array<Text>, } | { "type": "feature", run: string | null, topic: string, data: JsonValue, } | { "type": "store_changed" };
 
+export type FigureChoice = { figure: TrendFigure, label: Text, meaning: Text, };
+
+export type FigurePair = { label: Text, meaning: Text, values: [Text | null, Text | null], 
+/**
+ * The later value over the earlier.
+ */
+ratio: number | null, 
+/**
+ * Null where the two 95 % intervals overlap, so that the difference may be chance.
+ */
+is_better: boolean | null, };
+
 export type Flag = "buffered" | "truncated" | "retried" | "client_lag";
 
 export type Flip = { 
@@ -141,6 +159,48 @@ export type Glossary = { metrics: Array<MetricInfo>, criteria: Array<[Criterion,
 export type Grade = "F" | "D" | "C" | "B" | "A";
 
 export type GroupScores = { speed: number | null, stream: number | null, quality: number | null, reliability: number | null, };
+
+export type HistoryChoices = { 
+/**
+ * Null where there is no run at all.
+ */
+newest_is_simulated: boolean | null, real: HistoryStock | null, simulated: HistoryStock | null, figures: Array<FigureChoice>, };
+
+export type HistoryExported = { runs: number, location: string | null, };
+
+export type HistoryFilter = { 
+/**
+ * A view shows simulated results or real ones, never both.
+ */
+simulated: boolean, provider: string | null, 
+/**
+ * With its effort, as in `gpt-5 (low)`.
+ */
+model: string | null, 
+/**
+ * The id of one of the prompts in `Choices`.
+ */
+prompt: string | null, 
+/**
+ * Empty is this computer.
+ */
+location: string | null, 
+/**
+ * Unix milliseconds; `to` itself is left out.
+ */
+from: number | null, to: number | null, };
+
+export type HistoryImported = { added: number, 
+/**
+ * Runs that were here already.
+ */
+skipped: number, sentence: Text, };
+
+export type HistoryStock = { 
+/**
+ * Each provider's models.
+ */
+models: { [key in string]: Array<string> }, prompts: { [key in string]: Text }, locations: Array<string>, };
 
 export type Hotspot = { x: number, y: number, width: number, height: number, label: Text, 
 /**
@@ -167,6 +227,8 @@ export type KeyPlace = { "kind": "none" } | { "kind": "keyring" } | { "kind": "m
 export type KeyStore = "keyring" | "memory";
 
 export type Language = "en" | "zh";
+
+export type LineChoice = { key: number, name: Text, };
 
 export type ListCheck = { 
 /**
@@ -344,6 +406,12 @@ listed_at: string | null, typed: Array<string>, };
 
 export type ModelOutcome = "graded" | "ungraded" | "end_to_end" | "not_tested" | "unmeasured";
 
+export type ModelPair = { name: string, 
+/**
+ * Each with whether it is partial.
+ */
+grades: [[Grade | null, boolean], [Grade | null, boolean]], figures: Array<FigurePair>, };
+
 export type ModelPrice = { provider: string, model: string, tariff: Tariff | null, 
 /**
  * Where the price is from, or that there is none.
@@ -433,6 +501,12 @@ export type Pasted = { draft: ProviderDraft,
 notes: Array<Text>, };
 
 export type Percentile = "p50" | "p90" | "p99";
+
+export type PeriodReview = { sentence: Text, 
+/**
+ * Those with the most to answer for come first.
+ */
+troubles: Array<Trouble>, };
 
 export type PrefixCache = "cold" | "warm";
 
@@ -584,6 +658,16 @@ export type RunKind = "test" | "compare" | "monitor" | "load" | "quality";
 
 export type RunOutline = { id: string, started_at: string, kind: RunKind, state: RunState, simulated: boolean, location: string | null, note: string | null, models: number, headline: Text | null, };
 
+export type RunPage = { 
+/**
+ * Newest first.
+ */
+runs: Array<RunOutline>, 
+/**
+ * Where the page of older runs begins, if there is one.
+ */
+older: [number, number] | null, };
+
 export type RunSettings = { probes: Probes, rounds: number, warmup: boolean, 
 /**
  * Null is 512, which a model that reasons gets raised.
@@ -605,6 +689,8 @@ language: Language,
  * Timed through another program, so there is no grade.
  */
 end_to_end: boolean, };
+
+export type RunSide = { id: string, started_at: number, location: string | null, note: string | null, };
 
 export type RunSpend = { total: Spend, 
 /**
@@ -643,6 +729,16 @@ export type Selftest = { sentence: Text, levels: Array<SelftestLevel>, };
 export type SelftestLevel = { concurrency: number, requests: number, errors: number, ttft_error_ms: number | null, latency_error_ms: number | null, client_lag_ms: number | null, };
 
 export type ServerTiming = { queue_ms: number | null, load_ms: number | null, prompt_ms: number | null, decode_ms: number | null, decode_tokens_per_s: number | null, };
+
+export type SideBySide = { 
+/**
+ * The earlier run, then the later; so are all the pairs here.
+ */
+runs: [RunSide, RunSide], 
+/**
+ * What makes the two hard to compare.
+ */
+warnings: Array<Text>, models: Array<ModelPair>, };
 
 export type Skill = "instructions" | "json" | "reasoning" | "extraction" | "chinese" | "tools" | "long_context" | "own";
 
@@ -746,7 +842,47 @@ export type ToolCall = { name: string,
  */
 arguments: string, };
 
+export type TrendChart = { chart: Chart, has_more: boolean, };
+
+export type TrendFigure = "score" | "partial_score" | "error_rate" | Metric;
+
 export type Trial = { ok: boolean, sentence: Text, model: string, key_from: Text | null, sample: Sample, wire: Wire, };
+
+export type Trouble = { line: Text, provider: string, model: string, 
+/**
+ * The first of the figures that were worse than usual.
+ */
+figure: TrendFigure, sentence: Text, };
+
+export type Verdict = { outcome: VerdictOutcome, winner: string | null, rounds: number, max_rounds: number, metric: VerdictMetric, sentence: Text, 
+/**
+ * How many times better the first of the standings does than the second.
+ */
+ratio: number | null, interval: Interval | null, 
+/**
+ * Best first.
+ */
+standings: Array<VerdictStanding>, };
+
+export type VerdictMetric = "ttft" | "latency" | "speed" | "score";
+
+export type VerdictOutcome = "winner" | "tie" | "undecided";
+
+export type VerdictStanding = { name: string, 
+/**
+ * Its place in the run's `models`.
+ */
+lane: number, is_out: boolean, 
+/**
+ * Such as "Winner" or "Beaten in round 7".
+ */
+status: Text, rounds: number, failed_rounds: number, median: number | null, 
+/**
+ * How many times better the first of the standings does, over the rounds in which both answered.
+ */
+ratio: number | null, interval: Interval | null, };
+
+export type WeekChart = { chart: Chart, line: number | null, lines: Array<LineChoice>, };
 
 export type Wire = { url: string, request_headers: Array<[string, string]>, request_body: string, 
 /**
@@ -763,17 +899,30 @@ export type Calls = {
   audit_switch: { args: Record<string, never>; result: AuditSwitch };
   catalogue_info: { args: Record<string, never>; result: CatalogueInfo | null };
   check_suite: { args: { suite: Suite }; result: SuiteTable };
+  comparison_settings: { args: { settings: RunSettings; comparison: Comparison }; result: RunSettings };
+  default_comparison: { args: Record<string, never>; result: Comparison };
   default_load_plan: { args: Record<string, never>; result: LoadPlan };
   default_settings: { args: Record<string, never>; result: RunSettings };
+  delete_runs: { args: { ids: Array<string> }; result: Deletion };
+  delete_simulated_runs: { args: Record<string, never>; result: Deletion };
   discover: { args: Record<string, never>; result: Array<Found> };
   estimate_test: { args: { models: Array<ModelRef>; settings: RunSettings }; result: CostEstimate };
   evaluation: { args: { id: string }; result: Evaluation };
   evaluation_charts: { args: { id: string; look: Look }; result: Array<Chart> };
   export_chart: { args: { chart: Chart; heading: Text; format: ReportFormat; look: Look; save_to: string }; result: null };
+  export_history: { args: { location: string; save_to: string }; result: HistoryExported };
   export_run: { args: { id: string; format: ReportFormat; look: Look; save_to: string }; result: null };
   fetch_catalogue: { args: Record<string, never>; result: CatalogueInfo };
+  fill_demo_month: { args: Record<string, never>; result: number };
   glossary: { args: Record<string, never>; result: Glossary };
   has_openclaw: { args: Record<string, never>; result: boolean };
+  history_changes: { args: { filter: HistoryFilter }; result: Array<ChangeInWords> };
+  history_choices: { args: Record<string, never>; result: HistoryChoices };
+  history_heat_map: { args: { filter: HistoryFilter; figure: TrendFigure; line: number | null; look: Look }; result: WeekChart };
+  history_review: { args: { filter: HistoryFilter }; result: PeriodReview | null };
+  history_runs: { args: { filter: HistoryFilter; kind: RunKind | null; start: [number, number] | null }; result: RunPage };
+  history_trend: { args: { filter: HistoryFilter; figure: TrendFigure; look: Look }; result: TrendChart };
+  import_history: { args: { name: string; base64: string }; result: HistoryImported };
   install_skill: { args: Record<string, never>; result: InstalledSkill };
   keyring_problem: { args: Record<string, never>; result: Text | null };
   known_models: { args: { provider: string }; result: ModelList };
@@ -787,6 +936,7 @@ export type Calls = {
   model_colors: { args: { names: Array<string> }; result: Array<string> };
   model_prices: { args: { models: Array<ModelRef> }; result: Array<ModelPrice> };
   openclaw_overview: { args: Record<string, never>; result: OpenClawOverview };
+  own_location: { args: Record<string, never>; result: string | null };
   pin_baseline: { args: { id: string }; result: null };
   presets: { args: Record<string, never>; result: Array<Preset> };
   preview_suite: { args: { choice: SuiteChoice }; result: SuitePreview };
@@ -810,9 +960,12 @@ export type Calls = {
   selftest: { args: Record<string, never>; result: Selftest };
   set_audit_switch: { args: { on: boolean; port: number | null }; result: AuditSwitch };
   set_price: { args: { model: ModelRef; price: Price | null }; result: null };
+  set_run_note: { args: { run: string; note: string }; result: null };
   set_setting: { args: { name: string; value: JsonValue }; result: null };
   set_typed_models: { args: { provider: string; models: Array<string> }; result: ModelList };
   setting: { args: { name: string }; result: JsonValue };
+  side_by_side: { args: { one: string; other: string }; result: SideBySide };
+  start_comparison: { args: { models: Array<ModelRef>; settings: RunSettings; comparison: Comparison }; result: string };
   start_load: { args: { models: Array<ModelRef>; plan: LoadPlan; agreed: boolean }; result: string };
   start_openclaw_test: { args: { names: Array<string>; via_cli: boolean; settings: RunSettings }; result: string };
   start_suite: { args: { choice: SuiteChoice }; result: string };
@@ -823,6 +976,9 @@ export type Calls = {
   suites: { args: Record<string, never>; result: Array<SuiteOutline> };
   timeline_chart: { args: { id: string; model: number; look: Look }; result: Chart };
   try_provider: { args: { draft: ProviderDraft; model: string | null; agreed: boolean }; result: Trial };
+  undo_deletion: { args: { deletion: Deletion }; result: null };
   unpin_baseline: { args: { id: string }; result: null };
   usual_load_levels: { args: { sweep: Sweep; search: boolean }; result: string };
+  verdict: { args: { run: string }; result: Verdict | null };
+  with_prompt_set: { args: { settings: RunSettings; name: string }; result: RunSettings };
 };

@@ -19,6 +19,7 @@ pub fn open() -> Result<Core> {
 pub fn open_with(audit_dir: Option<PathBuf>) -> Result<Core> {
     audit_dir.as_deref().map(tokenpace_audit::check_folder).transpose()?;
     let core = Core::open()?;
+    core.after_each_run(|core, _| tokenpace_history::catch_up(core));
     core.after_each_run(move |core, run| {
         tokenpace_audit::write_files(&audit_dir.clone().unwrap_or_else(|| tokenpace_audit::default_folder(core)), run)
     });
@@ -49,6 +50,7 @@ features! {
     tokenpace_report::calls,
     reports,
     tokenpace_cost::calls,
+    tokenpace_history::calls,
     tokenpace_load::calls,
     tokenpace_quality::calls,
     tokenpace_audit::calls,

@@ -1,1 +1,36 @@
-//! Verdicts, trends, changes, and the exchange of history.
+//! Verdicts, past runs, trends, changes, and the exchange of history between computers.
+
+pub mod calls;
+mod changes;
+mod demo;
+mod edit;
+mod exchange;
+mod figure;
+mod filter;
+mod heat_map;
+mod index;
+mod list;
+mod local_time;
+mod review;
+mod side_by_side;
+mod trend;
+mod verdict;
+
+pub use changes::{ChangeInWords, changes};
+pub use demo::fill_demo_month;
+pub use edit::{Deletion, delete_runs, delete_simulated, set_note, undo_deletion};
+pub use exchange::{Exported, Imported, export, export_to_file, import, import_file, own_location};
+pub use figure::Figure;
+pub use filter::{Choices, Filter, choices};
+pub use heat_map::{WeekMap, heat_map};
+pub use index::catch_up;
+pub use list::{RunPage, list_runs};
+pub use review::{Review, review};
+pub use side_by_side::{SideBySide, side_by_side};
+pub use trend::{Trend, trend};
+pub use verdict::{Comparison, Criterion, Outcome, Standing, VERDICT_TOPIC, Verdict, findings, start_comparison};
+
+const MINUTE_MS: i64 = 60_000;
+const HOUR_MS: i64 = 60 * MINUTE_MS;
+const DAY_MS: i64 = 24 * HOUR_MS;
+const WEEK_MS: i64 = 7 * DAY_MS;

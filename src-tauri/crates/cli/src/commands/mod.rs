@@ -4,10 +4,12 @@ use crate::app::{App, Exit};
 use tokenpace_measure::Result;
 
 mod audit;
+mod compare;
 mod completions;
 mod serve;
 mod skill;
 mod eval;
+mod exchange;
 mod history;
 mod prices;
 mod suites;
@@ -23,6 +25,8 @@ mod show;
 pub enum Command {
     /// Test models and grade them; the default, so `run` may be left out
     Run(run::Args),
+    /// Sample models in paired rounds until one wins or they tie
+    Compare(compare::Args),
     /// Find how much load a server carries, or how it slows with a long context
     Load(load::Args),
     /// Measure this computer's timing error against the simulator
@@ -37,6 +41,10 @@ pub enum Command {
     History(history::Args),
     /// Show a stored run, or write it as Markdown, CSV, JSON, HTML, SVG or PNG
     Show(show::Args),
+    /// Write the history to a file, as a backup or for another computer
+    Export(exchange::ExportArgs),
+    /// Add the runs of an exported history
+    Import(exchange::ImportArgs),
     /// List, add, change, test and find providers
     Providers(providers::Args),
     /// Keep keys in the system's keyring
@@ -57,6 +65,9 @@ impl Command {
     pub fn run(self, app: &App) -> Result<Exit> {
         match self {
             Self::Run(args) => run::run(args, app),
+            Self::Compare(args) => compare::run(args, app),
+            Self::Export(args) => exchange::export(args, app),
+            Self::Import(args) => exchange::import(args, app),
             Self::Show(args) => show::run(args, app),
             Self::Providers(args) => providers::run(args, app),
             Self::Keys(args) => keys::run(args, app),

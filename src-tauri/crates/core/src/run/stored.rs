@@ -25,6 +25,29 @@ pub struct RunOutline {
     pub headline: Option<Text>,
 }
 
+impl RunOutline {
+    pub fn read(connection: &rusqlite::Connection, key: i64) -> rusqlite::Result<Self> {
+        let mut query = connection.prepare_cached(
+            "SELECT id, started_at, kind, state, simulated, location, note, headline,
+                    (SELECT count(*) FROM results WHERE run = key)
+             FROM runs WHERE key = ?",
+        )?;
+        query.query_row([key], |row| {
+            Ok(Self {
+                id: row.get(0)?,
+                started_at: Timestamp::from_millisecond(row.get(1)?).unwrap_or_default(),
+                kind: name_column(row, 2)?,
+                state: name_column(row, 3)?,
+                simulated: row.get(4)?,
+                location: row.get(5)?,
+                note: row.get(6)?,
+                headline: json_column(row, 7)?,
+                models: row.get(8)?,
+            })
+        })
+    }
+}
+
 /// A locked file, which shows other processes that a run is alive. The system lets go of it when the process dies.
 pub(super) struct Claim {
     path: PathBuf,
@@ -70,25 +93,9 @@ impl Core {
     pub fn runs(&self, most: u32) -> Result<Vec<RunOutline>> {
         self.close_abandoned_runs();
         self.store().read(|connection| {
-            let mut query = connection.prepare_cached(
-                "SELECT id, started_at, kind, state, simulated, location, note, headline,
-                        (SELECT count(*) FROM results WHERE run = key)
-                 FROM runs WHERE deleted_at IS NULL ORDER BY started_at DESC LIMIT ?",
-            )?;
-            let outlines = query.query_map([most], |row| {
-                Ok(RunOutline {
-                    id: row.get(0)?,
-                    started_at: Timestamp::from_millisecond(row.get(1)?).unwrap_or_default(),
-                    kind: name_column(row, 2)?,
-                    state: name_column(row, 3)?,
-                    simulated: row.get(4)?,
-                    location: row.get(5)?,
-                    note: row.get(6)?,
-                    headline: json_column(row, 7)?,
-                    models: row.get(8)?,
-                })
-            })?;
-            outlines.collect()
+            let mut newest = connection
+                .prepare_cached("SELECT key FROM runs WHERE deleted_at IS NULL ORDER BY started_at DESC LIMIT ?")?;
+            newest.query_map([most], |row| RunOutline::read(connection, row.get(0)?))?.collect()
         })
     }
 

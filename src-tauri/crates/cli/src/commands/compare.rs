@@ -1,0 +1,52 @@
+use crate::app::{App, Exit};
+use crate::run_flags::{OutputFlags, RequestFlags};
+use crate::{follow::watch, live::Live, model_flags::ModelFlags, print};
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+use tokenpace_core::Event;
+use tokenpace_cost::{Workload, estimate};
+use tokenpace_history::{Comparison, Criterion, VERDICT_TOPIC, start_comparison};
+use tokenpace_measure::Result;
+
+#[derive(clap::Args)]
+#[command(after_help = "Example:\n  tokenpace compare --provider demo --models quick,ignores-format --metric ttft")]
+pub struct Args {
+    /// What to compare: the first token, the whole reply's time, tokens a second, or the grade's score
+    #[arg(long, value_name = "M", default_value = "ttft", value_parser = criterion_parser())]
+    metric: Criterion,
+    /// Give up as undecided after this many rounds; a verdict takes about seven or more
+    #[arg(long, value_name = "N", default_value_t = Comparison::default().max_rounds)]
+    max_rounds: u32,
+    #[command(flatten)]
+    models: ModelFlags,
+    #[command(flatten)]
+    requests: RequestFlags,
+    #[command(flatten)]
+    output: OutputFlags,
+}
+
+fn criterion_parser() -> impl TypedValueParser<Value = Criterion> {
+    PossibleValuesParser::new(["ttft", "latency", "speed", "score"]).try_map(|name| serde_json::from_value(name.into()))
+}
+
+pub fn run(args: Args, app: &App) -> Result<Exit> {
+    let comparison = Comparison { metric: args.metric, max_rounds: args.max_rounds };
+    let settings = comparison.settings(args.requests.settings())?;
+    args.output.check()?;
+    let core = app.core()?;
+    let models = args.models.choose(core)?;
+    let spend = estimate(core, &models, &Workload::of_test(&settings))?.sentence;
+    print::note(format_args!("If all {} rounds are needed: {spend}", comparison.max_rounds));
+    args.models.confirm_requests(core, &models, settings.requests_per_model())?;
+
+    let mut live = Live::new(app.json);
+    let show = move |event: Option<&Event>| match event {
+        Some(Event::Feature { topic, data, .. }) if topic == VERDICT_TOPIC && data["outcome"] == "undecided" => {
+            live.say(data["sentence"]["en"].as_str().unwrap_or_default());
+        }
+        _ => live.show(event),
+    };
+    let run = watch(app, || start_comparison(core, models, settings, comparison), show)?;
+    let written = args.output.write(core, &run);
+    app.show_run(&run)?;
+    written.map(|()| Exit::of(&run))
+}

@@ -1,0 +1,147 @@
+//! Two runs next to each other.
+
+use crate::Figure;
+use crate::index::PromptId;
+use serde::Serialize;
+use tokenpace_core::{Core, ModelResult, Run, RunKind};
+use tokenpace_measure::{Error, Grade, Metric, Outcome, Result, Text, text};
+use tokenpace_stats::{Interval, TIE_RATIO, proportion_interval};
+use ts_rs::TS;
+
+#[derive(Debug, Serialize, TS)]
+pub struct SideBySide {
+    /// The earlier run, then the later; so are all the pairs here.
+    pub runs: [Side; 2],
+    /// What makes the two hard to compare.
+    pub warnings: Vec<Text>,
+    pub models: Vec<ModelPair>,
+}
+
+#[derive(Debug, Serialize, TS)]
+#[ts(rename = "RunSide")]
+pub struct Side {
+    id: String,
+    started_at: i64,
+    location: Option<String>,
+    note: Option<String>,
+}
+
+#[derive(Debug, Serialize, TS)]
+pub struct ModelPair {
+    pub name: String,
+    /// Each with whether it is partial.
+    pub grades: [(Option<Grade>, bool); 2],
+    pub figures: Vec<FigurePair>,
+}
+
+#[derive(Debug, Serialize, TS)]
+pub struct FigurePair {
+    pub label: Text,
+    pub meaning: Text,
+    pub values: [Option<Text>; 2],
+    /// The later value over the earlier.
+    pub ratio: Option<f64>,
+    /// Null where the two 95 % intervals overlap, so that the difference may be chance.
+    pub is_better: Option<bool>,
+}
+
+pub fn side_by_side(core: &Core, one: &str, other: &str) -> Result<SideBySide> {
+    let mut runs = [core.run(one)?, core.run(other)?];
+    runs.sort_by_key(|run| run.started_at);
+    let [earlier, later] = &runs;
+    if earlier.simulated != later.simulated {
+        return Err(Error::invalid(text!(
+            "One of these runs is simulated and the other is real; choose two of a kind.",
+            "这两次运行一次是模拟的、一次是真实的；请选择同类的两次运行。"
+        )));
+    }
+    if runs.iter().any(|run| matches!(run.kind, RunKind::Load | RunKind::Quality)) {
+        return Err(Error::invalid(text!(
+            "Load sweeps and quality suites are compared on their own screens; choose two tests, comparisons or checks.",
+            "负载测试和质量测试请在各自的页面中对比；这里请选择两次测试、对比或检查。"
+        )));
+    }
+    let mut models = Vec::new();
+    match (&earlier.models[..], &later.models[..]) {
+        ([a], [b]) if a.target != b.target => {
+            models.push(pair(format!("{} → {}", a.target.full_name(), b.target.full_name()), [Some(a), Some(b)]));
+        }
+        (earlier, later) => {
+            let twin = |of: &ModelResult, among: &[ModelResult]| among.iter().position(|it| it.target == of.target);
+            let in_later = later.iter().map(|b| (b, [twin(b, earlier).map(|at| &earlier[at]), Some(b)]));
+            let gone = earlier.iter().filter(|a| twin(a, later).is_none()).map(|a| (a, [Some(a), None]));
+            models.extend(in_later.chain(gone).map(|(named, results)| pair(named.target.full_name(), results)));
+        }
+    }
+    let side = |run: &Run| Side {
+        id: run.id.clone(),
+        started_at: run.started_at.as_millisecond(),
+        location: run.location.clone(),
+        note: run.note.clone(),
+    };
+    Ok(SideBySide { runs: [side(earlier), side(later)], warnings: warnings(earlier, later), models })
+}
+
+fn warnings(earlier: &Run, later: &Run) -> Vec<Text> {
+    let (a, b) = (&earlier.settings, &later.settings);
+    let differences = [
+        (PromptId::of(a) != PromptId::of(b), text!("The runs used different prompts.", "两次运行使用了不同的提示词。")),
+        (
+            a.cap() != b.cap(),
+            text!("The caps differ: {} and {} tokens.", "两次运行的上限不同：{} 和 {} 个 token。", a.cap(), b.cap()),
+        ),
+    ];
+    let mut warnings: Vec<Text> =
+        differences.into_iter().filter_map(|(differs, words)| differs.then_some(words)).collect();
+    for result in &later.models {
+        let twin = earlier.models.iter().find(|other| other.target == result.target);
+        let (name, is_end_to_end) = (&result.name, |it: &ModelResult| it.summary.outcome == Outcome::EndToEnd);
+        if twin.is_some_and(|twin| is_end_to_end(twin) != is_end_to_end(result)) {
+            warnings.push(text!(
+                "Only one run of {name} includes OpenClaw's start-up.",
+                "{name} 只有一次运行包含 OpenClaw 的启动时间。"
+            ));
+        }
+        let served = twin.and_then(|twin| twin.summary.served_model.as_ref()).zip(result.summary.served_model.as_ref());
+        if let Some((was, is)) = served.filter(|(was, is)| was != is) {
+            warnings
+                .push(text!("{name} was served as {was}, then as {is}.", "{name} 的实际模型先是 {was}，后是 {is}。"));
+        }
+    }
+    warnings
+}
+
+fn pair(name: String, results: [Option<&ModelResult>; 2]) -> ModelPair {
+    let figures = Figure::all().filter_map(|figure| {
+        let [a, b] = results.map(|result| reading(figure, result?));
+        let ratio = a.zip(b).map(|(a, b)| b.0 / a.0).filter(|ratio| ratio.is_finite());
+        let is_tie = ratio.is_some_and(|ratio| ratio.ln().abs() < TIE_RATIO.ln());
+        let intervals = a.and_then(|a| a.1).zip(b.and_then(|b| b.1));
+        let apart = intervals.filter(|(a, b)| !is_tie && (a.high < b.low || b.high < a.low));
+        (a.is_some() || b.is_some()).then(|| FigurePair {
+            label: figure.label(),
+            meaning: figure.meaning(),
+            values: [a, b].map(|reading| reading.map(|(value, _)| figure.unit().format(value))),
+            is_better: apart.map(|(a, b)| (b.low > a.high) == figure.higher_is_better()),
+            ratio,
+        })
+    });
+    let grades = results.map(|result| result.map_or((None, false), |it| (it.summary.grade, it.summary.partial)));
+    ModelPair { name, grades, figures: figures.collect() }
+}
+
+/// The figure as the run's own result shows it.
+fn reading(figure: Figure, result: &ModelResult) -> Option<(f64, Option<Interval>)> {
+    let summary = &result.summary;
+    match figure {
+        Figure::Score | Figure::PartialScore => Some((figure.values(result).pop()??, None)),
+        Figure::ErrorRate => {
+            Some((summary.error_rate?, proportion_interval(summary.failed as usize, summary.scored as usize)))
+        }
+        Figure::Metric(metric) => {
+            let average = summary.averages.get(&metric)?;
+            // A longer reply is neither better nor worse.
+            Some((average.mean, average.interval.filter(|_| metric != Metric::OutputTokens)))
+        }
+    }
+}

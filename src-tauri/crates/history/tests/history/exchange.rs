@@ -1,0 +1,161 @@
+use crate::scene::{FAILED, Scene, run};
+use serde_json::{Value, json};
+use tokenpace_core::Run;
+use tokenpace_history::{Filter, delete_runs, export, export_to_file, import, import_file};
+use tokenpace_measure::{Code, Grade};
+
+fn exported(scene: &Scene, location: &str) -> String {
+    let mut bytes = Vec::new();
+    export(&scene.core, Some(location), None, &mut bytes).unwrap();
+    String::from_utf8(bytes).unwrap()
+}
+
+fn office() -> String {
+    exported(
+        &Scene::with([Run { note: Some("午餐".into()), ..run(0, "m", &[100.0, FAILED]) }, run(1, "m", &[300.0])]),
+        "office",
+    )
+}
+
+fn add(scene: &Scene, file: impl AsRef<[u8]>) -> (usize, usize) {
+    import(&scene.core, "file.jsonl", file.as_ref(), None).map(|imported| (imported.added, imported.skipped)).unwrap()
+}
+
+#[test]
+fn histories_merge_under_their_labels_and_only_once() {
+    let (home, file) = (Scene::with([run(5, "m", &[700.0])]), office());
+    assert_eq!([add(&home, &file), add(&home, &file)], [(2, 0), (0, 2)]);
+    assert_eq!(
+        home.lines(),
+        [("m".into(), vec![Some(700.0)]), ("m · @ office".into(), vec![Some(100.0), Some(300.0)])]
+    );
+
+    let third = Scene::new();
+    assert_eq!(add(&third, exported(&home, "home")), (3, 0));
+    let at = |location: &str| third.listed(&Filter { location: Some(location.into()), ..Filter::default() }).len();
+    assert_eq!([at("office"), at("home"), at("")], [2, 1, 0]);
+}
+
+#[test]
+fn a_backup_restores_runs_as_this_computers_own() {
+    let scene = Scene::with([run(0, "m", &[100.0])]);
+    let (before, path) = (scene.core.run("latest").unwrap(), scene.folder.path().join("backup.jsonl"));
+    export_to_file(&scene.core, Some("home"), None, &path).unwrap();
+    delete_runs(&scene.core, std::slice::from_ref(&before.id)).unwrap();
+    assert_eq!(import_file(&scene.core, &path, None).unwrap().added, 1);
+
+    let fresh = Scene::new();
+    exported(&fresh, "home");
+    import_file(&fresh.core, &path, None).unwrap();
+    assert_eq!([scene.core.run("latest").unwrap(), fresh.core.run("latest").unwrap()], [before.clone(), before]);
+}
+
+#[test]
+fn a_file_reads_the_same_however_it_was_saved() {
+    let file = office();
+    let pretty: String =
+        file.lines().map(|line| format!("{:#}\n", serde_json::from_str::<Value>(line).unwrap())).collect();
+    let utf16: Vec<u8> = format!("\u{feff}{file}").encode_utf16().flat_map(u16::to_le_bytes).collect();
+    for variant in [
+        format!("\u{feff}{}", file.replace('\n', "\r\n\r\n")).into_bytes(),
+        pretty.into_bytes(),
+        utf16,
+        file.repeat(2).into_bytes(),
+    ] {
+        let scene = Scene::new();
+        assert_eq!(add(&scene, variant).0, 2);
+        assert_eq!(scene.core.runs(2).unwrap()[1].note.as_deref(), Some("午餐"));
+    }
+}
+
+#[test]
+fn a_bad_file_is_explained_and_adds_nothing() {
+    let (scene, file) = (Scene::new(), office());
+    for (content, cause) in [
+        ("model,ttft\na,1\n".into(), "is not an exported history"),
+        (String::new(), "is not an exported history"),
+        (file[..file.len() - 40].into(), "line 3: The file is cut short"),
+        (file.replace("\"ttft_ms\":300.0", "\"ttft_ms\":-300.0"), "line 3: A sample has a negative"),
+        (file.replace("\"ttft_ms\":300.0", "\"ttft_ms\":\"fast\""), "line 3: It is damaged"),
+        (file.replace("\"id\":\"2026", "\"id\":\"../2026"), "line 2: The run has no valid id"),
+        (file.replace("\"host\"", "\"demo\""), "not marked as simulated"),
+        (file.replace("history\":1", "history\":2"), "A newer Tokenpace"),
+    ] {
+        let error = import(&scene.core, "file.jsonl", content.as_bytes(), None).unwrap_err();
+        assert!(error.code == Code::Invalid && error.message.en.contains(cause), "{error}");
+    }
+    assert!(scene.core.runs(1).unwrap().is_empty());
+}
+
+#[test]
+fn grades_are_worked_out_from_the_samples_and_not_believed() {
+    let scene = Scene::new();
+    add(
+        &scene,
+        exported(&Scene::with([run(0, "m", &[FAILED])]), "office").replace("\"grade\":\"F\"", "\"grade\":\"A\""),
+    );
+    assert_eq!(scene.core.run("latest").unwrap().models[0].summary.grade, Some(Grade::F));
+}
+
+fn spoil(value: &mut Value, rng: &mut fastrand::Rng) {
+    let mut children: Vec<&mut Value> = match value {
+        Value::Object(fields) => fields.values_mut().collect(),
+        Value::Array(items) => items.iter_mut().collect(),
+        _ => Vec::new(),
+    };
+    // Most of the way down, since the samples lie deep.
+    children.sort_by_key(|child| std::cmp::Reverse(child.to_string().len()));
+    if !children.is_empty() && rng.u8(..12) > 0 {
+        let reach = if rng.bool() { 1 } else { children.len() };
+        return spoil(children.swap_remove(rng.usize(..reach)), rng);
+    }
+    let odd = json!([
+        null,
+        0,
+        -1,
+        1e308,
+        4_294_967_295_u32,
+        0.5,
+        true,
+        "",
+        "\u{1b}[2J",
+        "running",
+        "load",
+        [],
+        {},
+        "9999-01-01T00:00:00Z"
+    ]);
+    *value = rng.choice(odd.as_array().unwrap()).unwrap().clone();
+}
+
+#[test]
+fn fuzzed_files_are_refused_whole_or_imported_usable() {
+    let (scene, file, mut rng) = (Scene::new(), office(), fastrand::Rng::with_seed(7));
+    let mut refused = 0;
+    for case in 0..600 {
+        let file = file.replace("\"id\":\"2026", &format!("\"id\":\"{case}-2026"));
+        let mut lines: Vec<Value> = file.lines().map(|line| serde_json::from_str(line).unwrap()).collect();
+        spoil(&mut lines[rng.usize(1..3)], &mut rng);
+        let mut bytes = lines.iter().map(|line| format!("{line}\n")).collect::<String>().into_bytes();
+        if case % 4 == 0 {
+            let at = rng.usize(..bytes.len());
+            bytes.splice(at..(at + rng.usize(..3)).min(bytes.len()), [rng.u8(..)]);
+        }
+        let newest = || {
+            scene
+                .core
+                .store()
+                .read(|store| store.query_row("SELECT count(*) FROM runs", [], |row| row.get::<_, u32>(0)))
+                .unwrap()
+        };
+        let before = newest();
+        if let Err(error) = import(&scene.core, "fuzz", &bytes, None) {
+            assert_eq!((error.code, newest()), (Code::Invalid, before), "case {case}: {error}");
+            refused += 1;
+        }
+    }
+    assert!((50..550).contains(&refused), "{refused} refused");
+    assert!(scene.lines().iter().flat_map(|(_, values)| values).flatten().all(|value| (0.0..1e12).contains(value)));
+    let stored = scene.core.runs(u32::MAX).unwrap().len();
+    assert_eq!(add(&Scene::new(), exported(&scene, "fuzzed")), (stored, 0));
+}

@@ -1,0 +1,5 @@
+mod exchange;
+mod runs;
+mod scene;
+mod trends;
+mod verdicts;

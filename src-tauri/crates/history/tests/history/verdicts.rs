@@ -1,0 +1,133 @@
+//! Comparisons over real sockets.
+
+use crate::scene::Scene;
+use tokenpace_core::{Event, ModelRef, ProviderDraft, Run, RunHandle, RunState, Settings};
+use tokenpace_history::{Comparison, Criterion, Outcome, Verdict, export, import, start_comparison};
+use tokenpace_sim::{Failure, Model, Simulator};
+
+fn model(id: &str, first_token_ms: u32) -> Model {
+    Model::new(id).first_token_ms(first_token_ms).tokens(12)
+}
+
+struct Race {
+    scene: Scene,
+    server: Simulator,
+}
+
+impl Race {
+    fn new(models: Vec<Model>) -> Self {
+        Self { scene: Scene::new(), server: Simulator::options().record().start(models).unwrap() }
+    }
+
+    fn start(&self, preset: &str, names: &[&str], metric: Criterion, max_rounds: u32) -> RunHandle {
+        let core = &self.scene.core;
+        let draft = ProviderDraft { url: self.server.url(), ..core.draft_of(preset).unwrap() };
+        let provider = core.save_provider(draft, true).unwrap().id;
+        let models = names.iter().map(|name| ModelRef::new(&provider, *name)).collect();
+        start_comparison(core, models, Settings::default(), Comparison { metric, max_rounds }).unwrap()
+    }
+
+    fn run(&self, names: &[&str], metric: Criterion, max_rounds: u32) -> (Run, Verdict) {
+        let run = self.start("llamacpp", names, metric, max_rounds).wait().unwrap();
+        let verdict = Verdict::of(&run).unwrap();
+        (run, verdict)
+    }
+
+    fn asked(&self) -> Vec<String> {
+        self.server.generations().iter().map(|record| record.model.clone()).collect()
+    }
+}
+
+#[test]
+fn the_faster_model_wins_with_a_ratio_and_the_run_travels_whole() {
+    let race = Race::new(vec![model("slow", 300), model("fast", 100)]);
+    let (run, verdict) = race.run(&["slow", "fast"], Criterion::Ttft, 30);
+    assert_eq!((verdict.outcome, verdict.winner.as_deref()), (Outcome::Winner, Some("fast")));
+    assert!((1.5..4.5).contains(&verdict.ratio.unwrap()) && verdict.interval.unwrap().low >= 1.0, "{verdict:?}");
+    assert!(run.headline().en.starts_with("fast is faster") && verdict.rounds < 20, "{verdict:?}");
+    assert_eq!(race.asked().len() as u32, 2 + 2 * verdict.rounds);
+
+    let (mut file, elsewhere) = (Vec::new(), Scene::new());
+    export(&race.scene.core, Some("lab"), None, &mut file).unwrap();
+    import(&elsewhere.core, "lab.jsonl", &file, None).unwrap();
+    let reply = |scene: &Scene| {
+        let run = scene.core.run(&run.id).unwrap();
+        (run.headline(), scene.core.sample_detail(run.models[1].samples[2].id).unwrap().reply)
+    };
+    assert!(reply(&elsewhere) == reply(&race.scene) && !reply(&elsewhere).1.chunks.is_empty());
+}
+
+#[test]
+fn a_loser_stops_costing_requests() {
+    // Each round fails one of the other two, in turn, so neither gets ahead.
+    let failing =
+        |id, turn: u64| model(id, 5).fail_when(move |count, _| (count % 2 == turn).then_some(Failure::Status(500)));
+    let race = Race::new(vec![failing("odd", 1), failing("even", 0), model("dead", 5).fail_every(1, Failure::Cut)]);
+    let (_, verdict) = race.run(&["dead", "odd", "even"], Criterion::Latency, 24);
+    assert_eq!((verdict.outcome, verdict.rounds, verdict.standings[2].name.as_str()), (Outcome::Undecided, 24, "dead"));
+    assert!(race.asked().iter().filter(|name| *name == "dead").count() <= 18, "{verdict:?}");
+}
+
+#[test]
+fn a_failure_loses_its_round() {
+    let race = Race::new(vec![model("broken", 1).fail_every(1, Failure::Status(500)), model("works", 20)]);
+    let (_, verdict) = race.run(&["broken", "works"], Criterion::Latency, 30);
+    assert_eq!(verdict.sentence.en, "works wins after 6 rounds. broken failed 6 of its 6 rounds.");
+    assert_eq!(verdict.ratio, None);
+}
+
+#[test]
+fn equal_scores_tie() {
+    let whole = |id| Model::new(id).interval_ms(0);
+    let (_, verdict) = Race::new(vec![whole("a"), whole("b")]).run(&["a", "b"], Criterion::Score, 30);
+    assert_eq!((verdict.outcome, verdict.winner), (Outcome::Tie, None), "{}", verdict.sentence);
+}
+
+#[test]
+fn what_cannot_be_decided_ends_early_and_says_why() {
+    let dead = |id| model(id, 1).fail_every(1, Failure::Status(500));
+    let race = Race::new(vec![
+        Model::new("flows").tokens(40).interval_ms(3),
+        Model::new("whole").buffered(),
+        dead("x"),
+        dead("y"),
+    ]);
+    for (names, why) in [
+        (["flows", "typo"], "typo is left out"),
+        (["flows", "whole"], "whole is left out: Its replies arrive all at once"),
+        (["x", "y"], "failed 5 of its 5 rounds"),
+    ] {
+        let (_, verdict) = race.run(&names, Criterion::Speed, 30);
+        assert!(
+            verdict.outcome == Outcome::Undecided && verdict.rounds <= 5 && verdict.sentence.en.contains(why),
+            "{verdict:?}"
+        );
+    }
+}
+
+#[test]
+fn stop_keeps_the_completed_rounds() {
+    let race = Race::new(vec![model("a", 5), model("b", 5).fail_when(|count, _| (count > 3).then_some(Failure::Hang))]);
+    let events = race.scene.core.subscribe();
+    let handle = race.start("llamacpp", &["a", "b"], Criterion::Ttft, 30);
+    events.iter().find(|event| matches!(event, Event::SampleStarted { lane: 1, round: 3, .. })).unwrap();
+    handle.stop.cancel();
+    let run = handle.wait().unwrap();
+    assert!(run.state == RunState::Stopped && run.headline().en.starts_with("Undecided after 2 rounds."));
+}
+
+#[test]
+fn a_server_that_loads_on_demand_is_warmed_before_each_turn() {
+    let race = Race::new(vec![model("a", 5), model("b", 5)]);
+    race.start("ollama", &["a", "b"], Criterion::Ttft, 3).wait().unwrap();
+    let requests = race.server.generations();
+    assert_eq!(requests.len(), 12);
+    assert!(requests.chunks(2).all(|turn| turn[0].model == turn[1].model && turn[0].cap < turn[1].cap));
+}
+
+#[test]
+fn one_model_is_no_comparison() {
+    let twice = vec![ModelRef::new("demo", "quick"); 2];
+    let error = start_comparison(&Scene::new().core, twice, Settings::default(), Comparison::default()).err().unwrap();
+    assert!(error.message.en.contains("2 to 20 different models"));
+}
