@@ -13,5 +13,6 @@ function find(selector, wanted) {
     usable.find((element) => nameOf(element) === wanted) ?? usable.find((element) => nameOf(element).includes(wanted));
   if (!found || found.disabled) return null;
   found.scrollIntoView({ block: "nearest" });
-  return found;
+  // WebKit's driver refuses to click a row itself.
+  return found.cells?.[0] ?? found;
 }
