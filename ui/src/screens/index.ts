@@ -8,6 +8,8 @@ export type Lazy<Props extends Record<string, unknown> = Record<string, never>> 
 /** Each screen loads when it is first opened. */
 export const screens: Partial<Record<ScreenId, Lazy>> = {
   test: () => import("./test/Test.svelte"),
+  quality: () => import("./quality/Quality.svelte"),
+  history: () => import("./history/History.svelte"),
   providers: () => import("./providers/Providers.svelte"),
   load: () => import("./load/Load.svelte"),
   settings: () => import("./settings/Settings.svelte"),

@@ -5,7 +5,7 @@ use crate::{BaselineOutline, Evaluation, Question, Source, Suite, SuiteOutline, 
 use base64::{Engine, prelude::BASE64_STANDARD};
 use serde::{Deserialize, Serialize};
 use tokenpace_charts::{Chart, Draw, Look};
-use tokenpace_core::{Core, ModelRef, Prompt};
+use tokenpace_core::{Core, ModelRef, Prompt, Settings};
 use tokenpace_cost::Estimate;
 use tokenpace_measure::{Error, Result, Text};
 use ts_rs::TS;
@@ -84,6 +84,10 @@ fn runs(core: &Core) -> Result<Vec<QualityRun>> {
     })
 }
 
+fn prompts(core: &Core, name: &str) -> Result<Vec<Prompt>> {
+    crate::suite(core, name)?.into_table().into_prompts()
+}
+
 fn read_file(name: &str, base64: &str) -> Result<Table> {
     let bytes = BASE64_STANDARD.decode(base64).map_err(|cause| Error::invalid(Text::verbatim(cause.to_string())))?;
     Table::read(name, &bytes)
@@ -100,7 +104,8 @@ tokenpace_core::calls! { |core|
     check_suite(suite: Suite) -> Table = Ok(suite.into_table());
     save_suite(suite: Suite, agreed: bool) -> String = crate::save_suite(core, suite.into_table(), agreed);
     remove_suite(name: String) -> () = crate::remove_suite(core, &name);
-    suite_prompts(name: String) -> Vec<Prompt> = crate::suite(core, &name)?.into_table().into_prompts();
+    suite_prompts(name: String) -> Vec<Prompt> = prompts(core, &name);
+    with_prompt_set(settings: Settings, name: String) -> Settings = Ok(settings.with_prompts(prompts(core, &name)?));
 
     preview_suite(choice: SuiteChoice) -> SuitePreview = preview(core, choice);
     start_suite(choice: SuiteChoice) -> String = crate::start_suite(core, plan(core, choice)?.0).map(|run| run.id);

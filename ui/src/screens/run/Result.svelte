@@ -3,6 +3,9 @@
   import type { Run, Text } from "$lib/bindings";
   import { call } from "$lib/call";
   import { say } from "$lib/language.svelte";
+  import { query } from "$lib/query.svelte";
+  import Spend from "../cost/Spend.svelte";
+  import Standings from "../verdict/Standings.svelte";
   import Leaderboard from "./Leaderboard.svelte";
   import SampleDialog from "./SampleDialog.svelte";
   import { t } from "./text";
@@ -10,7 +13,10 @@
   let { run }: { run: Run } = $props();
   let openSample = $state<number>();
   const own = $derived((run.detail as { sentence?: Text } | null)?.sentence);
-  const remarks = $derived([own ? null : run.advice.certainty, run.advice.caveat].filter((remark) => remark !== null));
+  const caveat = query(() => call("quality_caveat", { id: run.id }));
+  const remarks = $derived(
+    [own ? null : run.advice.certainty, caveat.value ?? run.advice.caveat].filter((remark) => remark !== null),
+  );
   const owner = $derived(run.models.find(({ samples }) => samples.some(({ id }) => id === openSample)));
   const sample = $derived(owner?.samples.find(({ id }) => id === openSample));
 </script>
@@ -20,9 +26,13 @@
   {#if remarks.length}<p class="muted">{remarks.map(say).join(" ")}</p>{/if}
 </div>
 
+{#if run.kind === "compare"}<Standings {run} />{/if}
+
 <Card title={t.leaderboard} hint={run.settings.probes === "ping" ? undefined : t.leaderboardHint} flush>
   <Leaderboard {run} onsample={(id) => (openSample = id)} />
 </Card>
+
+<Spend {run} />
 
 {#if run.models.some(({ averages }) => Object.keys(averages).length)}
   <Card title={t.charts} hint={t.chartsHint}>

@@ -3,5 +3,6 @@ import type { Lazy } from "$screens/index";
 
 /** Kinds of run that are not shown as a race and a leaderboard. A view gets the run again when it ends. */
 export const views: Partial<Record<RunKind, Lazy<{ run: Run }>>> = {
+  quality: () => import("$screens/quality/QualityRun.svelte"),
   load: () => import("$screens/load/SweepView.svelte"),
 };

@@ -1,6 +1,7 @@
 <script lang="ts">
   import { Badge, Button, Field } from "$components";
   import { common } from "$lib/text";
+  import PromptSetField from "../quality/PromptSetField.svelte";
   import { selection } from "./selection.svelte";
   import { t } from "./text";
 
@@ -45,6 +46,7 @@
         </select>
       </Field>
     </div>
+    <PromptSetField bind:settings={selection.settings} />
     <Field label={t.prompt}>
       <textarea
         rows="3"

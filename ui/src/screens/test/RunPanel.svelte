@@ -6,7 +6,9 @@
   import { say } from "$lib/language.svelte";
   import { openRun } from "$lib/navigation.svelte";
   import { query } from "$lib/query.svelte";
+  import Estimate from "../cost/Estimate.svelte";
   import { catalog } from "../models/catalog.svelte";
+  import UntilDecided from "../verdict/UntilDecided.svelte";
   import Options from "./Options.svelte";
   import { selection } from "./selection.svelte";
   import { t } from "./text";
@@ -58,10 +60,12 @@
         <strong class="grow total">{t.requests(perModel.value * selection.models.length)}</strong>
         <span class="small muted">{t.perModel(perModel.value)}</span>
       </p>
+      <Estimate models={selection.models} settings={selection.settings} />
     {/if}
     <Button id="run" kind="primary" icon="play" disabled={!selection.models.length || !perModel.value} onclick={run}>
       {t.run}
     </Button>
+    <UntilDecided models={selection.models} settings={selection.settings} />
   </div>
 </section>
 

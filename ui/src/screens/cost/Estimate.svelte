@@ -1,0 +1,18 @@
+<!-- @component What a speed test will cost. -->
+<script lang="ts">
+  import type { ModelRef, RunSettings } from "$lib/bindings";
+  import { call } from "$lib/call";
+  import { say } from "$lib/language.svelte";
+  import { query } from "$lib/query.svelte";
+  import PricesButton from "./PricesButton.svelte";
+
+  let { models, settings }: { models: ModelRef[]; settings: RunSettings } = $props();
+  const estimate = query(() => call("estimate_test", { models, settings: $state.snapshot(settings) }));
+</script>
+
+{#if models.length && estimate.value}
+  <div class="row">
+    <p class="grow small muted">{say(estimate.value.sentence)}</p>
+    <PricesButton {models} onchange={estimate.reload} />
+  </div>
+{/if}

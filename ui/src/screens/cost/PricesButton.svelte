@@ -1,0 +1,17 @@
+<script lang="ts">
+  import { Button } from "$components";
+  import type { ModelRef } from "$lib/bindings";
+  import PricesDialog from "./PricesDialog.svelte";
+  import { t } from "./text";
+
+  let { models, onchange }: { models: ModelRef[]; onchange: () => void } = $props();
+  let open = $state(false);
+
+  function close() {
+    open = false;
+    onchange();
+  }
+</script>
+
+<Button kind="quiet" onclick={() => (open = true)}>{t.prices}</Button>
+{#if open}<PricesDialog {models} onclose={close} />{/if}

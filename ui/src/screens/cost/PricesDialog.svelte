@@ -1,0 +1,97 @@
+<!-- @component What these models cost and who says so, with fields for the user's own prices. -->
+<script lang="ts">
+  import { Button, Dialog, Loaded } from "$components";
+  import type { ModelPrice, ModelRef, Price } from "$lib/bindings";
+  import { call } from "$lib/call";
+  import { dateTime } from "$lib/format";
+  import { say } from "$lib/language.svelte";
+  import { query } from "$lib/query.svelte";
+  import { common } from "$lib/text";
+  import ModelName from "$screens/models/ModelName.svelte";
+  import { t } from "./text";
+
+  type Rate = keyof Price;
+  type Typed = Partial<Record<Rate, number | null>>;
+
+  const RATES = ["input", "output", "cached_input", "reasoning"] as const;
+
+  let { models, onclose }: { models: ModelRef[]; onclose: () => void } = $props();
+  const prices = query(() => call("model_prices", { models }));
+  const catalogue = query(() => call("catalogue_info"));
+  const edits = $state<Record<number, Typed>>({});
+
+  function own({ tariff }: ModelPrice): Typed {
+    return tariff?.source === "user" ? tariff.price : {};
+  }
+
+  /** The price that applies where a field stays empty. */
+  function known({ tariff }: ModelPrice, rate: Rate): number | undefined {
+    const amount = tariff?.source === "user" ? null : tariff?.price[rate];
+    return amount == null ? undefined : Number(amount.toPrecision(6));
+  }
+
+  function priceOf(entry: ModelPrice, typed: Typed): Price | null {
+    if (RATES.every((rate) => typed[rate] == null)) return null;
+    const rate = (name: Rate) => typed[name] ?? known(entry, name) ?? null;
+    const [input, output] = [rate("input"), rate("output")];
+    if (input === null || output === null) throw new Error(t.needsBoth(entry.model));
+    return { input, output, cached_input: rate("cached_input"), reasoning: rate("reasoning") };
+  }
+
+  async function save() {
+    for (const [index, entry] of (prices.value ?? []).entries()) {
+      const typed = edits[index];
+      if (typed) await call("set_price", { model: { ...entry, effort: null }, price: priceOf(entry, typed) });
+    }
+    onclose();
+  }
+
+  async function fetchCatalogue() {
+    await call("fetch_catalogue");
+    catalogue.reload();
+    prices.reload();
+  }
+</script>
+
+<Dialog title={t.prices} width={800} action={common.save} onsubmit={save} {onclose}>
+  <p class="muted">{t.hint}</p>
+  <Loaded query={prices}>
+    {#snippet children(entries)}
+      <div class="grid">
+        {#each [common.model, ...RATES.map((rate) => t[rate]), t.source] as title (title)}
+          <span class="small muted">{title}</span>
+        {/each}
+        {#each entries as entry, index (index)}
+          {const typed = $derived(edits[index] ?? own(entry))}
+          <ModelName model={{ ...entry, effort: null }} />
+          {#each RATES as rate (rate)}
+            <input
+              type="number"
+              min="0"
+              step="any"
+              aria-label={t.rateOf(t[rate], entry.model)}
+              placeholder={known(entry, rate)?.toString()}
+              bind:value={() => typed[rate] ?? null, (amount) => (edits[index] = { ...typed, [rate]: amount })}
+            />
+          {/each}
+          <span class={entry.tariff ? "muted" : "warn"}>{say(entry.source)}</span>
+        {/each}
+      </div>
+    {/snippet}
+  </Loaded>
+  {#snippet footer()}
+    <Button icon="download" onclick={fetchCatalogue}>{t.fetch}</Button>
+    {#if catalogue.value}<span class="small muted truncate">
+        {t.fetched(dateTime(catalogue.value.fetched_at))}
+      </span>{/if}
+  {/snippet}
+</Dialog>
+
+<style>
+  .grid {
+    display: grid;
+    grid-template-columns: minmax(0, 1fr) repeat(4, 88px) auto;
+    align-items: center;
+    gap: 6px 8px;
+  }
+</style>

@@ -1,0 +1,110 @@
+<!-- @component One model's cases, each beside its answer, and beside the baseline's where the mark changed. -->
+<script lang="ts">
+  import { Badge, Card, Notice, Segmented } from "$components";
+  import type { Evaluation, Mark } from "$lib/bindings";
+  import { say } from "$lib/language.svelte";
+  import { common } from "$lib/text";
+  import Asked from "./Asked.svelte";
+  import Pager from "./Pager.svelte";
+  import { ranked } from "./ranked";
+  import { outcomes, t } from "./text";
+
+  type Filter = "changed" | "notPassed" | "all";
+
+  const PAGE = 20;
+
+  let { evaluation, order, index = $bindable() }: { evaluation: Evaluation; order: number[]; index: number } = $props();
+  let wanted = $state<Filter>();
+  const model = $derived(evaluation.models[index]);
+  const skills = $derived(new Map(evaluation.skills));
+  const flips = $derived([...(model?.change?.broke ?? []), ...(model?.change?.mended ?? [])]);
+  const earlier = $derived(new Map(flips.map((flip) => [flip.case, flip.before])));
+  const cases = $derived.by(() => {
+    const all = [...(model?.marks.keys() ?? [])];
+    const notPassed = all.filter((at) => !["right", "not_run"].includes(model?.marks[at]?.outcome ?? "not_run"));
+    return { changed: [...earlier.keys()], notPassed, all };
+  });
+  const filters = $derived((["changed", "notPassed", "all"] as const).filter((name) => cases[name].length));
+  const filter = $derived(filters.find((name) => name === wanted) ?? filters[0] ?? "all");
+  // Another model or filter starts on its first page.
+  let start = $derived.by(() => (void [index, filter], 0));
+</script>
+
+{#snippet reply(title: string, mark: Mark)}
+  <div class="stack reply">
+    <span class="small muted">{title}</span>
+    {#if mark.answer}<pre>{mark.answer}</pre>{/if}
+    {#if mark.reason}<p class={["small", mark.outcome === "wrong" ? "bad" : "warn"]}>{say(mark.reason)}</p>{/if}
+  </div>
+{/snippet}
+
+<Card title={t.answers}>
+  {#snippet actions()}
+    {#if order.length > 1}
+      <select aria-label={common.model} bind:value={index}>
+        {#each ranked(evaluation, order) as row (row.index)}<option value={row.index}>{row.name}</option>{/each}
+      </select>
+    {/if}
+    <Segmented
+      label={t.show}
+      options={filters.map((value) => ({ value, label: t[value](cases[value].length) }))}
+      value={filter}
+      onchange={(value) => (wanted = value)}
+    />
+    <Pager bind:start size={PAGE} total={cases[filter].length} />
+  {/snippet}
+  {#if model?.change}
+    <Notice tone={model.change.shift === "drop" ? "warn" : "accent"}>
+      {say(model.change.sentence)}
+      {t.against(model.change.against)}
+    </Notice>
+  {/if}
+  {#each cases[filter].slice(start, start + PAGE) as at (at)}
+    {const [question, mark, before] = $derived([evaluation.questions[at], model?.marks[at], earlier.get(at)])}
+    {#if question && mark}
+      {const skill = $derived(skills.get(question.skill))}
+      {const passed = $derived(mark.outcome === "right")}
+      <article class="stack">
+        <div class="row">
+          <Badge tone={passed ? "good" : before || mark.outcome === "wrong" ? "bad" : "neutral"}>
+            {before ? (passed ? t.mended : t.broke) : outcomes[mark.outcome]}
+          </Badge>
+          <h3 class="muted">#{at + 1} {skill && skills.size > 1 ? say(skill) : ""}</h3>
+        </div>
+        <div class="sides">
+          <Asked {question} />
+          {#if before}{@render reply(t.before, before)}{/if}
+          {#if mark.answer || mark.reason}{@render reply(before ? t.now : t.answer, mark)}{/if}
+        </div>
+      </article>
+    {/if}
+  {/each}
+</Card>
+
+<style>
+  select {
+    max-width: 240px;
+  }
+
+  article {
+    gap: 6px;
+    padding-top: 12px;
+    border-top: 1px solid var(--line);
+  }
+
+  .sides {
+    display: grid;
+    grid-auto-flow: column;
+    grid-auto-columns: minmax(0, 1fr);
+    gap: 16px;
+  }
+
+  .reply {
+    gap: 4px;
+    overflow-wrap: anywhere;
+  }
+
+  pre {
+    max-height: 180px;
+  }
+</style>

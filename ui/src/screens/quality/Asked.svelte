@@ -1,0 +1,32 @@
+<!-- @component All that a model is given in one case, and what is expected of it. -->
+<script lang="ts">
+  import type { Question } from "$lib/bindings";
+  import { say } from "$lib/language.svelte";
+  import { t } from "./text";
+
+  let { question }: { question: Question } = $props();
+</script>
+
+<div class="stack">
+  {#if question.system}<p class="muted"><strong>{t.system}</strong> {question.system}</p>{/if}
+  <p class="prompt">{question.prompt}</p>
+  {#if question.tools.length}<p class="muted">{t.tools(question.tools.join(", "))}</p>{/if}
+  {#if question.expected}<p class="muted"><strong>{t.expected}</strong> {say(question.expected)}</p>{/if}
+</div>
+
+<style>
+  .stack {
+    gap: 4px;
+    overflow-wrap: anywhere;
+  }
+
+  .prompt {
+    max-height: 160px;
+    overflow: auto;
+    white-space: pre-wrap;
+  }
+
+  strong {
+    margin-right: 4px;
+  }
+</style>

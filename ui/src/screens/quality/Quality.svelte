@@ -1,0 +1,88 @@
+<script lang="ts">
+  import { Button, Card, Field, Loaded, Page } from "$components";
+  import { call } from "$lib/call";
+  import { onRunsChanged } from "$lib/events";
+  import { dateTime } from "$lib/format";
+  import { say } from "$lib/language.svelte";
+  import { openRun } from "$lib/navigation.svelte";
+  import { query } from "$lib/query.svelte";
+  import { common } from "$lib/text";
+  import PricesButton from "$screens/cost/PricesButton.svelte";
+  import ModelField from "$screens/models/ModelField.svelte";
+  import { choice } from "./choice.svelte";
+  import Preview from "./Preview.svelte";
+  import RunList from "./RunList.svelte";
+  import SuiteField from "./SuiteField.svelte";
+  import { t } from "./text";
+
+  const preview = query(() => call("preview_suite", { choice: choice.value }));
+  $effect(() => onRunsChanged(preview.reload));
+
+  async function start() {
+    openRun(await call("start_suite", { choice: choice.value }));
+  }
+</script>
+
+<Page title={t.title} subtitle={t.subtitle}>
+  <Card title={t.newRun}>
+    <div class="form">
+      <span class="muted">{t.suite}</span>
+      <SuiteField bind:name={choice.suite} onsaved={preview.reload} />
+      <span class="muted">{t.models}</span>
+      <ModelField bind:selected={choice.models} />
+    </div>
+    {#if preview.value?.pinned}
+      <label class="row">
+        <input type="checkbox" bind:checked={choice.compare} />
+        {t.compare(dateTime(preview.value.pinned.started_at))}
+      </label>
+    {/if}
+    <details>
+      <summary>{common.options}</summary>
+      <div class="fields options">
+        <Field label={t.maxTokens}>
+          <input type="number" min="1" placeholder="1024" bind:value={choice.maxTokens} />
+        </Field>
+        <Field label={t.timeout}>
+          <input type="number" min="0" step="any" placeholder="60" bind:value={choice.timeout} />
+        </Field>
+      </div>
+    </details>
+    <Loaded query={preview}>
+      {#snippet children({ questions, estimate })}
+        <div class="row">
+          <Button kind="primary" icon="play" disabled={!choice.models.length} onclick={start}>{t.run}</Button>
+          <p class="grow muted">
+            {#if choice.models.length}
+              {t.requests(questions.length * choice.models.length)}
+              {say(estimate.sentence)}
+            {:else}
+              {t.chooseModels}
+            {/if}
+          </p>
+          {#if choice.models.length}<PricesButton models={choice.models} onchange={preview.reload} />{/if}
+        </div>
+      {/snippet}
+    </Loaded>
+  </Card>
+  <RunList />
+  {#if preview.value}
+    {#key choice.suite}<Preview questions={preview.value.questions} builtin={choice.suite === null} />{/key}
+  {/if}
+</Page>
+
+<style>
+  .form {
+    display: grid;
+    grid-template-columns: auto minmax(0, 1fr);
+    gap: 10px 16px;
+  }
+
+  .form > span {
+    line-height: var(--control-height);
+  }
+
+  .options {
+    max-width: 400px;
+  }
+</style>

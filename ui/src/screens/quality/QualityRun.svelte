@@ -1,0 +1,109 @@
+<!-- @component A suite's run: its marks as they come in, then the verdict. -->
+<script lang="ts">
+  import { Badge, Button, Card, Chart, Loaded } from "$components";
+  import type { Evaluation, Run } from "$lib/bindings";
+  import { call } from "$lib/call";
+  import { dateTime, duration } from "$lib/format";
+  import { say } from "$lib/language.svelte";
+  import { openRun } from "$lib/navigation.svelte";
+  import { query } from "$lib/query.svelte";
+  import { running as live } from "$lib/running.svelte";
+  import PricesButton from "$screens/cost/PricesButton.svelte";
+  import Answers from "./Answers.svelte";
+  import Scores from "./Scores.svelte";
+  import Skills from "./Skills.svelte";
+  import { t } from "./text";
+
+  const REFRESH_MS = 1000;
+
+  let { run }: { run: Run } = $props();
+  const running = $derived(run.state === "running");
+  const stored = query(() => call("evaluation", { id: run.id }));
+  const progress = $derived(live.get(run.id)?.progress);
+  let chosen = $state<number>();
+  let answers = $state<HTMLElement>();
+
+  $effect(() => {
+    if (!running || stored.loading) return;
+    const timer = setTimeout(stored.reload, REFRESH_MS);
+    return () => clearTimeout(timer);
+  });
+
+  function open(model: number) {
+    chosen = model;
+    answers?.scrollIntoView({ behavior: "smooth" });
+  }
+
+  async function togglePin({ id, is_pinned }: Evaluation) {
+    await call(is_pinned ? "unpin_baseline" : "pin_baseline", { id });
+    stored.reload();
+  }
+
+  /** The model that most needs looking at. */
+  function notable({ models, ranking }: Evaluation): number {
+    return running ? 0 : (ranking.find((index) => models[index]?.change?.shift === "drop") ?? ranking[0] ?? 0);
+  }
+</script>
+
+<Loaded query={stored}>
+  {#snippet children(evaluation)}
+    {const { baseline, models, seed } = $derived(evaluation)}
+    {const order = $derived(running ? [...models.keys()] : evaluation.ranking)}
+    <Card>
+      {#if running}
+        <progress max={progress?.total ?? 1} value={progress?.done ?? 0}></progress>
+        <p role="status">
+          {progress ? t.progress(progress.done, progress.total) : t.running}
+          {#if progress?.seconds_left}<span class="muted">· {t.left(duration(progress.seconds_left * 1000))}</span>{/if}
+        </p>
+      {:else}
+        <p class="verdict">{say(evaluation.sentence)}</p>
+      {/if}
+      <div class="row wrap">
+        {#if evaluation.is_pinned}<Badge tone="accent">{t.baseline}</Badge>{/if}
+        <p class="grow muted">
+          {[say(evaluation.suite), ...(seed === null ? [] : [t.seed(seed)]), say(evaluation.spend)].join(" · ")}
+        </p>
+        {#if !running}
+          {#if baseline}
+            <Button kind="quiet" onclick={() => openRun(baseline.id)}>
+              {t.openBaseline(dateTime(baseline.started_at))}
+            </Button>
+          {/if}
+          <PricesButton models={models.map((model) => model.target)} onchange={stored.reload} />
+          <Button
+            kind={evaluation.is_pinned || baseline ? "plain" : "primary"}
+            icon="star"
+            onclick={() => togglePin(evaluation)}
+          >
+            {evaluation.is_pinned ? t.unpin : t.pin}
+          </Button>
+        {/if}
+      </div>
+    </Card>
+    <Scores {evaluation} {order} {running} onopen={open} />
+    {#if evaluation.skills.length > 1}<Skills {evaluation} {order} onopen={open} />{/if}
+    {#if evaluation.has_charts && !running}
+      <Card title={t.tradeOff} hint={t.tradeOffHint}>
+        {#key evaluation}
+          <Chart
+            columnWidth={420}
+            load={(look) => call("evaluation_charts", { id: evaluation.id, look })}
+            onopen={(target) => open(Number(target))}
+          />
+        {/key}
+      </Card>
+    {/if}
+    <div bind:this={answers}>
+      <Answers {evaluation} {order} bind:index={() => chosen ?? notable(evaluation), (index) => (chosen = index)} />
+    </div>
+  {/snippet}
+</Loaded>
+
+<style>
+  .verdict {
+    font-size: 16px;
+    font-weight: 600;
+    letter-spacing: -0.01em;
+  }
+</style>

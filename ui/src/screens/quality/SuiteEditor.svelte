@@ -1,0 +1,132 @@
+<!-- @component A suite's rows, typed in or read from a file, to look over and mend before they are saved. -->
+<script lang="ts">
+  import { Button, Dialog, Field, Notice } from "$components";
+  import type { SuiteLine, SuiteRow, SuiteTable } from "$lib/bindings";
+  import { call } from "$lib/call";
+  import { toastError, withConsent } from "$lib/feedback.svelte";
+  import { say } from "$lib/language.svelte";
+  import { common } from "$lib/text";
+  import Pager from "./Pager.svelte";
+  import { t } from "./text";
+
+  interface Props {
+    table: SuiteTable;
+    /** The name that it already has. */
+    savedAs?: string;
+    onsaved: (name: string) => void;
+    onclose: () => void;
+  }
+
+  const PAGE = 20;
+  const CHECKS = ["contains", "equals", "number", "regex", "json_schema"] as const;
+
+  let { table, savedAs, onsaved, onclose }: Props = $props();
+  let name = $derived(table.name);
+  let lines = $derived(table.lines.length ? table.lines : [blank(1)]);
+  let start = $state(0);
+  const bad = $derived(lines.filter((line) => line.problem).length);
+
+  function blank(line: number): SuiteLine {
+    return { line, row: { prompt: "", expected: "", check: "", system: "" }, problem: null };
+  }
+
+  function turnTo(index: number) {
+    start = Math.max(0, index - (index % PAGE));
+  }
+
+  function add() {
+    lines = [...lines, blank((lines.at(-1)?.line ?? 0) + 1)];
+    turnTo(lines.length - 1);
+  }
+
+  function remove(line: number) {
+    lines = lines.filter((other) => other.line !== line);
+    turnTo(Math.min(start, lines.length - 1));
+  }
+
+  function change(edited: SuiteLine, column: keyof SuiteRow, event: { currentTarget: { value: string } }) {
+    const row = { ...edited.row, [column]: event.currentTarget.value };
+    lines = lines.map((line) => (line.line === edited.line ? { ...line, row } : line));
+    call("check_suite", { suite: { name, rows: [row] } }).then((checked) => {
+      lines = lines.map((line) => (line.row === row ? { ...line, problem: checked.lines[0]?.problem ?? null } : line));
+    }, toastError);
+  }
+
+  async function save() {
+    const suite = { name, rows: lines.map((line) => line.row) };
+    const saved = await withConsent((agreed) => call("save_suite", { suite, agreed: agreed || name === savedAs }));
+    if (saved === undefined) return;
+    if (savedAs !== undefined && saved !== savedAs) await call("remove_suite", { name: savedAs });
+    onsaved(saved);
+  }
+</script>
+
+{#snippet cell(line: SuiteLine, column: "prompt" | "expected" | "system")}
+  <textarea
+    rows="2"
+    aria-label={t.cell(t[column], line.line)}
+    placeholder={column === "prompt" ? undefined : t.optional}
+    value={line.row[column]}
+    oninput={(event) => change(line, column, event)}></textarea>
+{/snippet}
+
+<Dialog title={t.yourSuite} width={1100} action={common.save} disabled={bad > 0} onsubmit={save} {onclose}>
+  <div class="name"><Field label={t.name}><input required maxlength="100" bind:value={name} /></Field></div>
+  {#each table.notes as note (note.en)}<Notice>{say(note)}</Notice>{/each}
+  {#if bad}
+    <Notice tone="warn">
+      {t.badRows(bad)}
+      {#snippet actions()}
+        {#if lines.length > PAGE}
+          <Button onclick={() => turnTo(lines.findIndex((line) => line.problem))}>{t.showBadRow}</Button>
+        {/if}
+      {/snippet}
+    </Notice>
+  {/if}
+  <div class="grid">
+    {#each [t.line, t.prompt, t.expected, t.check, t.system, ""] as title (title)}
+      <span class="small muted">{title}</span>
+    {/each}
+    {#each lines.slice(start, start + PAGE) as line (line.line)}
+      <span class={["num line", line.problem ? "bad" : "muted"]}>{line.line}</span>
+      {@render cell(line, "prompt")}
+      {@render cell(line, "expected")}
+      <select
+        aria-label={t.cell(t.check, line.line)}
+        value={line.row.check || "contains"}
+        onchange={(event) => change(line, "check", event)}
+      >
+        {#each CHECKS as check (check)}<option value={check}>{t[check]}</option>{/each}
+      </select>
+      {@render cell(line, "system")}
+      <Button kind="quiet" icon="close" label={t.removeLine(line.line)} onclick={() => remove(line.line)} />
+      {#if line.problem}<p class="small bad problem">{say(line.problem)}</p>{/if}
+    {/each}
+  </div>
+  <p class="small muted">{t.editorHint}</p>
+  {#snippet footer()}
+    <Button icon="plus" onclick={add}>{t.addCase}</Button>
+    <Pager bind:start size={PAGE} total={lines.length} />
+  {/snippet}
+</Dialog>
+
+<style>
+  .name {
+    max-width: 320px;
+  }
+
+  .grid {
+    display: grid;
+    grid-template-columns: auto minmax(0, 2fr) minmax(0, 1fr) 124px minmax(0, 1fr) auto;
+    align-items: start;
+    gap: 6px 8px;
+  }
+
+  .line {
+    line-height: var(--control-height);
+  }
+
+  .problem {
+    grid-column: 2 / -1;
+  }
+</style>

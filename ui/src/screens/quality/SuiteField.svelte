@@ -1,0 +1,59 @@
+<!-- @component Chooses a suite, and opens, types in, edits or deletes the user's own. Null is the built-in one. -->
+<script lang="ts">
+  import { Button, FileButton } from "$components";
+  import type { SuiteTable } from "$lib/bindings";
+  import { call } from "$lib/call";
+  import { toast } from "$lib/feedback.svelte";
+  import { query } from "$lib/query.svelte";
+  import SuiteEditor from "./SuiteEditor.svelte";
+  import { t } from "./text";
+
+  const FILES = ".csv,.tsv,.txt,.xlsx,.xls,.ods,.jsonl,.ndjson,.json";
+
+  let { name = $bindable(), onsaved }: { name: string | null; onsaved: () => void } = $props();
+  const suites = query(() => call("suites"));
+  let editing = $state.raw<{ table: SuiteTable; savedAs?: string }>();
+
+  function choose(saved: string | null) {
+    [name, editing] = [saved, undefined];
+    suites.reload();
+    onsaved();
+  }
+
+  async function edit(savedAs: string) {
+    editing = { table: await call("suite", { name: savedAs }), savedAs };
+  }
+
+  async function remove(name: string) {
+    const suite = { name, rows: (await call("suite", { name })).lines.map((line) => line.row) };
+    await call("remove_suite", { name });
+    choose(null);
+    toast(t.deleted(name), { undo: async () => choose(await call("save_suite", { suite, agreed: false })) });
+  }
+</script>
+
+<div class="row wrap">
+  <select aria-label={t.suite} bind:value={name}>
+    <option value={null}>{t.builtin}</option>
+    {#each suites.value ?? [] as suite (suite.name)}<option value={suite.name}>{suite.name}</option>{/each}
+  </select>
+  {#if name !== null}
+    {const saved = $derived(name)}
+    <Button icon="edit" label={t.editSuite} onclick={() => edit(saved)} />
+    <Button icon="trash" label={t.deleteSuite} onclick={() => remove(saved)} />
+  {/if}
+  <FileButton
+    label={t.openFile}
+    accept={FILES}
+    onfile={async (file) => (editing = { table: await call("read_suite_file", file) })}
+  />
+  <Button icon="plus" onclick={() => (editing = { table: { name: "", lines: [], notes: [] } })}>{t.newSuite}</Button>
+</div>
+
+{#if editing}<SuiteEditor {...editing} onsaved={choose} onclose={() => (editing = undefined)} />{/if}
+
+<style>
+  select {
+    width: 240px;
+  }
+</style>
