@@ -9,6 +9,7 @@
   import { common } from "$lib/text";
   import PricesButton from "$screens/cost/PricesButton.svelte";
   import ModelField from "$screens/models/ModelField.svelte";
+  import { mayRequest } from "$screens/test/consent";
   import { choice } from "./choice.svelte";
   import Preview from "./Preview.svelte";
   import RunList from "./RunList.svelte";
@@ -18,7 +19,8 @@
   const preview = query(() => call("preview_suite", { choice: choice.value }));
   $effect(() => onRunsChanged(preview.reload));
 
-  async function start() {
+  async function start(cases: number) {
+    if (!(await mayRequest(choice.models, cases))) return;
     openRun(await call("start_suite", { choice: choice.value }));
   }
 </script>
@@ -51,7 +53,9 @@
     <Loaded query={preview}>
       {#snippet children({ questions, estimate })}
         <div class="row">
-          <Button kind="primary" icon="play" disabled={!choice.models.length} onclick={start}>{t.run}</Button>
+          <Button kind="primary" icon="play" disabled={!choice.models.length} onclick={() => start(questions.length)}>
+            {t.run}
+          </Button>
           <p class="grow muted">
             {#if choice.models.length}
               {t.requests(questions.length * choice.models.length)}

@@ -2,32 +2,23 @@
 <script lang="ts">
   import { Button, Segmented } from "$components";
   import { call } from "$lib/call";
-  import { confirm } from "$lib/feedback.svelte";
   import { say } from "$lib/language.svelte";
   import { openRun } from "$lib/navigation.svelte";
   import { query } from "$lib/query.svelte";
   import Estimate from "../cost/Estimate.svelte";
-  import { catalog } from "../models/catalog.svelte";
+  import { mayRequest } from "./consent";
   import UntilDecided from "../verdict/UntilDecided.svelte";
   import Options from "./Options.svelte";
   import { selection } from "./selection.svelte";
   import { t } from "./text";
 
-  /** As on the command line. */
-  const UNCONFIRMED_REQUESTS = 200;
   const PROBES = ["ping", "stream", "full"] as const;
 
   const perModel = query(() => call("requests_per_model", { settings: $state.snapshot(selection.settings) }));
 
   async function run() {
     const { models, settings } = selection;
-    const charged =
-      models.filter(({ provider }) => catalog.provider(provider)?.may_charge).length * (perModel.value ?? 0);
-    if (
-      charged > UNCONFIRMED_REQUESTS &&
-      !(await confirm({ title: t.manyTitle(charged), message: t.many, action: t.run }))
-    )
-      return;
+    if (!(await mayRequest(models, perModel.value ?? 0))) return;
     openRun(await call("start_test", { models, settings }));
   }
 
