@@ -143,11 +143,17 @@ impl Lane {
             Doing::Done if self.summary.grade.is_some() => "done".into(),
             Doing::Done => self.summary.recommendation.en.to_lowercase(),
         };
-        let name = Text::verbatim(truncate_str(&print::safe(&self.name), name_width, "…"));
+        let name = Text::verbatim(end_of(&self.name, name_width));
         let figures = COLUMNS.map(|metric| median_cell(&self.summary, metric));
         let rest = [self.summary.failed.to_string(), now].map(Text::verbatim);
         [name, grade_cell(&self.summary)].into_iter().chain(figures).chain(rest).collect()
     }
+}
+
+/// Keeps the end of a long name, where one vendor's models differ.
+fn end_of(name: &str, width: usize) -> String {
+    let backwards = |text: &str| text.chars().rev().collect::<String>();
+    backwards(&truncate_str(&backwards(&print::safe(name)), width, "…"))
 }
 
 fn outcome(sample: &Sample) -> String {

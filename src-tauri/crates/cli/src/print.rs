@@ -35,7 +35,7 @@ pub fn lines(text: &str) {
 }
 
 pub fn note(text: impl Display) {
-    err(style(safe(text)).for_stderr().dim());
+    err(style(wrapped(text, &Term::stderr(), 0)).for_stderr().dim());
 }
 
 pub fn warning(text: impl Display) {

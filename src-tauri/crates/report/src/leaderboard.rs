@@ -2,9 +2,10 @@
 
 use crate::cells::{grade_cell, median_cell, name_of, or_dash, ping_ms};
 use crate::{Block, Table, figure};
+use std::collections::BTreeSet;
 use tokenpace_charts::Unit;
 use tokenpace_core::{ModelResult, Probes, Run};
-use tokenpace_measure::{Metric, Outcome, Text, text};
+use tokenpace_measure::{Grade, Metric, Outcome, Text, text};
 
 /// Models whose figures may be compared, best first.
 pub(crate) struct League<'a> {
@@ -34,22 +35,55 @@ impl League<'_> {
         }
     }
 
-    fn table(&self) -> Table {
+    fn table(&self, place: Meanings) -> Table {
+        let in_column = place == Meanings::InColumn;
         let titles = [text!("Model", "模型"), text!("Grade", "等级")]
             .into_iter()
             .chain(self.metrics().iter().map(|metric| metric.label()));
         let row = |model: &&ModelResult| {
             let summary = &model.summary;
+            let grade = match summary.grade {
+                None if !in_column && summary.outcome == Outcome::EndToEnd => text!("End to end", "端到端"),
+                None if !in_column => summary.recommendation.clone(),
+                _ => grade_cell(summary),
+            };
             let failed = (summary.scored > 0).then(|| Text::verbatim(format!("{}/{}", summary.failed, summary.scored)));
-            let figures = self.metrics().iter().map(|metric| median_cell(summary, *metric));
-            let rest = [or_dash(failed), summary.recommendation.clone()];
-            [name_of(model), grade_cell(summary)].into_iter().chain(figures).chain(rest).collect()
+            let figures = self.metrics().iter().map(|metric| median_cell(summary, *metric)).chain([or_dash(failed)]);
+            [name_of(model), grade]
+                .into_iter()
+                .chain(figures)
+                .chain(in_column.then(|| summary.recommendation.clone()))
+                .collect()
         };
-        Table::new(titles.chain([text!("Failed", "失败"), text!("Advice", "建议")]), self.models.iter().map(row))
+        let titles = titles.chain([text!("Failed", "失败")]).chain(in_column.then(|| text!("Recommendation", "建议")));
+        Table::new(titles, self.models.iter().map(row))
     }
 }
 
-pub(crate) fn leaderboard(run: &Run) -> Vec<Block> {
+/// Where the grades' meanings stand. A terminal has no room for another column.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Meanings {
+    InColumn,
+    Below,
+}
+
+fn meanings(run: &Run) -> Vec<Text> {
+    let grades: BTreeSet<Grade> = run.models.iter().filter_map(|model| model.summary.grade).collect();
+    let meaning = |grade: Grade| {
+        let Text { en, zh } = grade.recommendation();
+        Text { en: format!("{grade}: {en}."), zh: format!("{grade}：{zh}。") }
+    };
+    let indirect = run.models.iter().any(|model| model.summary.outcome == Outcome::EndToEnd);
+    let indirect = indirect.then(|| {
+        text!(
+            "End to end includes OpenClaw's start-up, and gets no grade.",
+            "端到端计时包含 OpenClaw 的启动时间，不评级。"
+        )
+    });
+    grades.into_iter().rev().map(meaning).chain(indirect).collect()
+}
+
+pub(crate) fn leaderboard(run: &Run, place: Meanings) -> Vec<Block> {
     if run.settings.probes == Probes::Ping {
         let row = |model: &ModelResult| {
             vec![name_of(model), figure(Unit::Millis, ping_ms(model)), model.summary.recommendation.clone()]
@@ -65,6 +99,7 @@ pub(crate) fn leaderboard(run: &Run) -> Vec<Block> {
             text!("A starred grade is partial: not all of it was measured.", "带星号的等级不完整：有些项目未测量。")
         }),
     ];
-    let key = key.into_iter().flatten().reduce(Text::then).map(Block::Sentence);
-    leagues(run).map(|league| Block::Table(league.table())).chain(key).collect()
+    let meanings = if place == Meanings::Below { meanings(run) } else { Vec::new() };
+    let key = meanings.into_iter().chain(key.into_iter().flatten()).reduce(Text::then).map(Block::Sentence);
+    leagues(run).map(|league| Block::Table(league.table(place))).chain(key).collect()
 }

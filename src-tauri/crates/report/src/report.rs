@@ -1,7 +1,10 @@
 //! Which parts of a run each format gets, and in what order.
 
 use crate::{Block, Findings, Format, charts, html, json_text, markdown, outline, spreadsheet, throughput};
-use crate::{leaderboard::leaderboard, remarks::remarks};
+use crate::{
+    leaderboard::{Meanings, leaderboard},
+    remarks::remarks,
+};
 use tokenpace_charts::{Chart, Look, png, sheet};
 use tokenpace_core::{Core, Probes, Run, RunKind};
 use tokenpace_measure::{Error, Result, Text, text};
@@ -17,7 +20,7 @@ pub struct Report<'a> {
 impl Report<'_> {
     /// The result in a screenful, with the conclusion last, where a terminal leaves the eye.
     pub fn brief(&self) -> Vec<Block> {
-        let leaderboard = self.is_of_probes().then(|| leaderboard(self.run)).unwrap_or_default();
+        let leaderboard = if self.is_of_probes() { leaderboard(self.run, Meanings::Below) } else { Vec::new() };
         [leaderboard, remarks(self.run), self.findings.blocks.clone(), self.verdict(), outline::label(self.run)]
             .concat()
     }
@@ -59,7 +62,7 @@ impl Report<'_> {
             Probes::Ping => text!("Pings", "连通性"),
             _ => text!("Grades", "评级"),
         };
-        [vec![Block::Heading(heading)], leaderboard(self.run)].concat()
+        [vec![Block::Heading(heading)], leaderboard(self.run, Meanings::InColumn)].concat()
     }
 
     fn remarks(&self) -> Vec<Block> {

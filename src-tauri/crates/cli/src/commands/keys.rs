@@ -3,7 +3,7 @@ use crate::{confirm::with_consent, print};
 use serde_json::json;
 use std::io::{IsTerminal, Read, stdin};
 use tokenpace_core::{Core, KeyPlace, KeyStore, ProviderDraft, ProviderView, presets};
-use tokenpace_measure::{Code, Error, Result, text};
+use tokenpace_measure::{Code, Error, Result, Text, text};
 
 const LONGEST_INPUT: u64 = 1 << 20;
 
@@ -52,7 +52,7 @@ pub fn run(args: Args, app: &App) -> Result<Exit> {
         }
         Action::Set { provider, env, yes, .. } => {
             let draft = core.draft_of(&provider)?;
-            let key = env.is_none().then(|| read_key(&draft.name)).transpose()?;
+            let key = env.is_none().then(|| read_key(core, &draft.name)).transpose()?;
             let draft = ProviderDraft { key, key_variable: env, keep_in: KeyStore::Keyring, ..draft };
             save(core, &draft, yes)?
         }
@@ -71,11 +71,18 @@ pub fn run(args: Args, app: &App) -> Result<Exit> {
 }
 
 pub fn save(core: &Core, draft: &ProviderDraft, yes: bool) -> Result<ProviderView> {
-    with_consent(yes, |agreed| core.save_provider(draft.clone(), agreed)).inspect_err(|error| {
-        if error.code == Code::Keyring {
-            print::note("A variable needs no keyring: tokenpace keys set PROVIDER --env VARIABLE");
-        }
+    with_consent(yes, |agreed| core.save_provider(draft.clone(), agreed)).map_err(|error| match error.code {
+        Code::Keyring => without_keyring(error.message),
+        _ => error,
     })
+}
+
+fn without_keyring(problem: Text) -> Error {
+    let remedy = text!(
+        "To use a variable: tokenpace keys set PROVIDER --env VARIABLE",
+        "使用环境变量：tokenpace keys set PROVIDER --env VARIABLE"
+    );
+    Error::new(Code::Keyring, problem.then(remedy))
 }
 
 fn list(app: &App) -> Result<Exit> {
@@ -106,7 +113,11 @@ pub fn place(provider: &ProviderView) -> String {
     }
 }
 
-pub fn read_key(provider: &str) -> Result<String> {
+/// Does not ask for a key that it could not keep.
+pub fn read_key(core: &Core, provider: &str) -> Result<String> {
+    if let Some(problem) = core.keyring_problem() {
+        return Err(without_keyring(problem));
+    }
     let typed = match stdin().is_terminal() {
         true => {
             rpassword::prompt_password(format!("Key for {} (hidden): ", print::safe(provider))).map_err(unreadable)?

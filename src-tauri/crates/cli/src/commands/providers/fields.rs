@@ -3,7 +3,7 @@
 use crate::{commands::keys::read_key, model_flags::protocol_parser};
 use serde_json::Value;
 use std::path::PathBuf;
-use tokenpace_core::{DraftHeader, ProviderDraft};
+use tokenpace_core::{Core, DraftHeader, ProviderDraft};
 use tokenpace_measure::{Error, Protocol, Result, text};
 
 #[derive(clap::Args)]
@@ -54,7 +54,7 @@ pub struct Fields {
 
 impl Fields {
     /// Changes only what a flag names.
-    pub fn apply(self, mut draft: ProviderDraft) -> Result<ProviderDraft> {
+    pub fn apply(self, core: &Core, mut draft: ProviderDraft) -> Result<ProviderDraft> {
         for (headers, secret) in [(&self.header, false), (&self.secret_header, true)] {
             for header in headers {
                 let (name, value) = pair(header, ':', "NAME: VALUE")?;
@@ -80,7 +80,7 @@ impl Fields {
         Ok(ProviderDraft {
             ca_pem: ca_pem.transpose()?.or(draft.ca_pem),
             key: if self.ask_key {
-                Some(read_key("this provider")?)
+                Some(read_key(core, "this provider")?)
             } else {
                 draft.key.filter(|_| self.key_env.is_none())
             },

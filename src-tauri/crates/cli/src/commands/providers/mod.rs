@@ -129,7 +129,7 @@ fn draft_from(core: &Core, source: Option<String>) -> Result<ProviderDraft> {
 
 fn save(app: &App, draft: ProviderDraft, fields: Fields) -> Result<()> {
     let (core, yes) = (app.core()?, fields.yes);
-    let draft = fields.apply(draft)?;
+    let draft = fields.apply(core, draft)?;
     let saved = keys::save(core, &draft, yes)?;
     app.show(&saved, || {
         list(std::slice::from_ref(&saved));
