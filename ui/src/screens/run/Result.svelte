@@ -23,16 +23,15 @@
 
 <div class="verdict">
   <p class="sentence" role="status">{say(own ?? run.advice.sentence)}</p>
-  {#if remarks.length}<p class="muted">{remarks.map(say).join(" ")}</p>{/if}
+  {#each remarks as remark, index (index)}<p class="small muted">{say(remark)}</p>{/each}
 </div>
 
 {#if run.kind === "compare"}<Standings {run} />{/if}
 
 <Card title={t.leaderboard} hint={run.settings.probes === "ping" ? undefined : t.leaderboardHint} flush>
+  {#snippet actions()}<div class="small"><Spend {run} /></div>{/snippet}
   <Leaderboard {run} onsample={(id) => (openSample = id)} />
 </Card>
-
-<Spend {run} />
 
 {#if run.models.some(({ averages }) => Object.keys(averages).length)}
   <Card title={t.charts} hint={t.chartsHint}>
@@ -60,8 +59,7 @@
     letter-spacing: -0.01em;
   }
 
-  .muted {
+  .sentence + p {
     margin-top: 3px;
-    font-size: 12.5px;
   }
 </style>

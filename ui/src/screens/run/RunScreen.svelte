@@ -9,6 +9,7 @@
   import { query } from "$lib/query.svelte";
   import { running, warnings } from "$lib/running.svelte";
   import { common } from "$lib/text";
+  import LiveVerdict from "../verdict/LiveVerdict.svelte";
   import ExportMenu from "./ExportMenu.svelte";
   import Race from "./Race.svelte";
   import Result from "./Result.svelte";
@@ -52,6 +53,7 @@
 
   {#each problems as problem, index (index)}<Notice tone="warn">{say(problem)}</Notice>{/each}
   {#if live && !view}
+    {#if head?.kind === "compare"}<LiveVerdict {id} />{/if}
     <Race {live} />
   {:else}
     <Loaded query={stored}>

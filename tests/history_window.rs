@@ -1,0 +1,111 @@
+//! Verdicts and the History screen in the real window.
+
+use serde_json::json;
+use tokenpace_testkit::Home;
+use tokenpace_testkit::window::{Window, key};
+
+const APP: &str = env!("CARGO_BIN_EXE_tokenpace-desktop");
+
+#[test]
+fn a_comparison_runs_until_decided_and_is_found_again() {
+    let home = Home::new();
+    let Some(mut window) = Window::open(APP, &home) else { return };
+    let models = ["quick", "ignores-format"].map(|model| json!({ "provider": "demo", "model": model, "effort": null }));
+    window.call("set_setting", json!({ "name": "window.test.models", "value": models })).unwrap();
+    window.restart();
+    window.click("Run until decided");
+    window.wait_for_text("At most 62 requests");
+    window.screenshots("until-decided");
+    window.click("Start");
+    window.wait_for_text("of at most 30");
+    window.screenshots("verdict-live");
+    window.wait_for_text("quick is faster, decided in");
+    window.wait_for_text("Beaten in round");
+    assert!(window.text().contains("times as long as quick to its first token (95 % interval"));
+    window.screenshots("verdict");
+
+    window.restart();
+    window.go("History");
+    window.click("quick is faster");
+    window.wait_for_text("Leader's advantage");
+}
+
+fn with_demo_month(home: &Home) -> Option<Window> {
+    let window = Window::open(APP, home)?;
+    window.go("History");
+    window.wait_for_text("No runs yet");
+    window.screenshots("history-empty");
+    window.click("Fill a month of simulated history");
+    window.wait_for_text("Slower since");
+    Some(window)
+}
+
+#[test]
+fn a_trend_explains_yesterday_evening_and_opens_its_runs() {
+    let home = Home::new();
+    let Some(window) = with_demo_month(&home) else { return };
+    assert!(window.wait_for_charts()[0].starts_with("First token: flaky"));
+    assert!(window.text().contains("Simulated"));
+    window.screenshots("trends");
+
+    window.click("Yesterday evening");
+    window.wait_for_text("did worse than in the two weeks before");
+    assert!(window.texts("li").iter().any(|told| told.starts_with("quick") && told.contains("First answer")));
+    window.screenshots("yesterday-evening");
+
+    window.select("Model", "quick");
+    window.select("Metric", "Decode speed");
+    window.wait_until("the new trend", || window.wait_for_charts()[0].starts_with("Decode speed: quick"));
+    window.eval("document.querySelector('main img').closest('button').focus()");
+    window.press(&[key::RIGHT]);
+    window.press(&[key::ENTER]);
+    window.wait_for_text("Leaderboard");
+    window.click("Back");
+    window.wait_for_text("quick did worse");
+    window.click("Show trend");
+    window.wait_for_text("Was it slow?");
+    window.screenshots("one-trend");
+}
+
+#[test]
+fn runs_are_noted_compared_deleted_and_brought_back() {
+    let home = Home::new();
+    let Some(window) = with_demo_month(&home) else { return };
+    window.click("Runs");
+    window.click("Actions");
+    window.click("Add a note");
+    window.fill("Note", "<b>on the VPN</b>");
+    window.click("Save");
+    window.wait_for_text("Note · <b>on the VPN</b>");
+
+    window.eval("for (const row of [0, 30]) document.querySelectorAll('td input')[row].click()");
+    window.screenshots("runs");
+    window.click("Side by side");
+    window.wait_for_text("demo/slow-start");
+    window.screenshots("side-by-side");
+    window.click("Close");
+
+    window.click("Delete");
+    window.wait_until_gone("on the VPN");
+    window.click("Undo");
+    window.wait_for_text("on the VPN");
+    window.click("Older");
+    window.wait_until_gone("on the VPN");
+    window.click("Export");
+    window.wait_for_text("This computer's label");
+}
+
+#[test]
+fn an_imported_run_shows_its_location() {
+    let home = Home::new();
+    let Some(window) = Window::open(APP, &home) else { return };
+    let model = json!({ "provider": "nim", "model": "m", "samples": [{ "round": 1, "ttft_ms": 400, "ttfa_ms": 400 }] });
+    let run = json!({ "run": { "id": "one", "started_at": "2026-01-05T10:00:00Z", "models": [model] } });
+    window.go("History");
+    window.upload("Import", &home.write("table.csv", "model,ttft\n"));
+    window.wait_for_text("table.csv is not an exported history");
+    window.upload("Import", &home.write("lisbon.jsonl", &format!("{{\"tokenpace_history\":1}}\n{run}\n")));
+    window.wait_for_text("Runs added: 1.");
+    window.click("Trends");
+    assert!(window.wait_for_charts()[0].contains("m · @ lisbon"));
+}

@@ -1,0 +1,139 @@
+<script lang="ts">
+  import { Badge, Button, Card, Empty, Loaded, Menu, Table } from "$components";
+  import type { RunOutline } from "$lib/bindings";
+  import { call } from "$lib/call";
+  import { dateTime } from "$lib/format";
+  import { say } from "$lib/language.svelte";
+  import { openRun } from "$lib/navigation.svelte";
+  import { query } from "$lib/query.svelte";
+  import { common } from "$lib/text";
+  import { kinds } from "../run/text";
+  import NoteDialog from "./NoteDialog.svelte";
+  import SideBySide from "./SideBySide.svelte";
+  import { states, t } from "./text";
+  import { offerUndo, view } from "./view.svelte";
+
+  let noting = $state<RunOutline>();
+  let pair = $state<{ one: string; other: string }>();
+  const [one, other] = $derived(view.selected);
+  const page = query(() =>
+    call("history_runs", { filter: view.filter, kind: view.kind, start: view.pages.at(-1) ?? null }),
+  );
+
+  const remove = (ids: string[]) => call("delete_runs", { ids }).then(offerUndo);
+
+  function toggle(id: string) {
+    view.selected = view.selected.includes(id) ? view.selected.filter((kept) => kept !== id) : [...view.selected, id];
+  }
+</script>
+
+<Loaded query={page}>
+  {#snippet children({ runs, older })}
+    {#if runs.length || view.pages.length}
+      <div class="row tools">
+        <span class="grow muted">{one ? t.selected(view.selected.length) : t.selectHint}</span>
+        {#if one}
+          <Button disabled={view.selected.length !== 2} onclick={() => (pair = other ? { one, other } : undefined)}>
+            {t.sideBySide}
+          </Button>
+          <Button icon="trash" onclick={() => remove(view.selected)}>{common.delete}</Button>
+        {/if}
+        <Button
+          icon="left"
+          label={t.newer}
+          disabled={!view.pages.length}
+          onclick={() => (view.pages = view.pages.slice(0, -1))}
+        />
+        <Button
+          icon="right"
+          label={t.older}
+          disabled={!older || page.loading}
+          onclick={() => older && (view.pages = [...view.pages, older])}
+        />
+      </div>
+      <Card flush>
+        <Table
+          label={t.runs}
+          columns={[
+            { label: "" },
+            { label: t.started },
+            { label: t.kind },
+            { label: t.models, numeric: true },
+            { label: t.result },
+            { label: "" },
+          ]}
+          rows={runs}
+          key={({ id }) => id}
+          selected={({ id }) => view.selected.includes(id)}
+          onopen={({ id }) => openRun(id)}
+        >
+          {#snippet cells(run)}
+            {const when = $derived(dateTime(run.started_at))}
+            <td>
+              <input
+                type="checkbox"
+                aria-label={t.select(when)}
+                disabled={run.state === "running"}
+                checked={view.selected.includes(run.id)}
+                onchange={() => toggle(run.id)}
+              />
+            </td>
+            <td class="fixed">{when}</td>
+            <td class="fixed">
+              {kinds[run.kind]}
+              {#if run.simulated}<Badge tone="warn">{common.simulated}</Badge>{/if}
+              {#if run.state !== "finished"}<Badge>{states[run.state]}</Badge>{/if}
+              {#if run.location}<Badge tone="accent">{run.location}</Badge>{/if}
+            </td>
+            <td class="num">{run.models}</td>
+            <td class="name" title={run.headline && say(run.headline)}>
+              {run.headline && say(run.headline)}
+              {#if run.note}<p class="small muted truncate" title={run.note}>{t.note} · {run.note}</p>{/if}
+            </td>
+            <td class="menu">
+              <Menu
+                compact
+                label={t.actions}
+                items={[
+                  { label: run.note ? t.editNote : t.addNote, action: () => (noting = run) },
+                  ...(run.state === "running"
+                    ? []
+                    : [{ label: common.delete, danger: true, action: () => remove([run.id]) }]),
+                ]}
+              />
+            </td>
+          {/snippet}
+        </Table>
+      </Card>
+    {:else}
+      <Empty icon="search" title={t.noMatchTitle} hint={t.noMatchHint} />
+    {/if}
+  {/snippet}
+</Loaded>
+
+{#if noting}<NoteDialog run={noting} onclose={() => (noting = undefined)} />{/if}
+{#if pair}<SideBySide {...pair} onclose={() => (pair = undefined)} />{/if}
+
+<style>
+  .tools {
+    position: sticky;
+    top: -2px;
+    z-index: 1;
+    margin-block: -8px;
+    padding-block: 6px;
+    background: var(--page);
+  }
+
+  .fixed {
+    font-variant-numeric: tabular-nums;
+    white-space: nowrap;
+  }
+
+  .menu {
+    --control-height: 24px;
+  }
+
+  input {
+    vertical-align: middle;
+  }
+</style>

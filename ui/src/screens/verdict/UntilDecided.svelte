@@ -1,0 +1,61 @@
+<!-- @component The button that starts a comparison of the chosen models. -->
+<script lang="ts">
+  import { Button, Dialog, Field, Segmented } from "$components";
+  import type { Comparison, ModelRef, RunSettings, VerdictMetric } from "$lib/bindings";
+  import { call } from "$lib/call";
+  import { say } from "$lib/language.svelte";
+  import { metrics } from "$lib/metrics";
+  import { openRun } from "$lib/navigation.svelte";
+  import { query } from "$lib/query.svelte";
+  import { tip } from "$lib/tooltip.svelte";
+  import Estimate from "../cost/Estimate.svelte";
+  import { criteria } from "./criteria";
+  import { t } from "./text";
+
+  const MOST_MODELS = 20;
+
+  let { models, settings }: { models: ModelRef[]; settings: RunSettings } = $props();
+  let comparison = $state<Comparison>();
+  const canCompare = $derived(models.length >= 2 && models.length <= MOST_MODELS);
+  const options = $derived(
+    Object.entries(criteria).map(([value, name]) => ({
+      value: value as VerdictMetric,
+      label: say(metrics[name].label),
+      hint: say(metrics[name].meaning),
+    })),
+  );
+  const longest = query(async () => {
+    if (!comparison?.max_rounds) return null;
+    const planned = await call("comparison_settings", $state.snapshot({ settings, comparison }));
+    return { settings: planned, perModel: await call("requests_per_model", { settings: planned }) };
+  });
+</script>
+
+<div class="stack" {@attach tip(canCompare ? null : t.tickSome)}>
+  <Button disabled={!canCompare} onclick={async () => (comparison = await call("default_comparison"))}>
+    {t.untilDecided}
+  </Button>
+</div>
+
+{#if comparison}
+  {const chosen = $derived(comparison)}
+  <Dialog
+    title={t.untilDecided}
+    action={t.start}
+    disabled={!longest.value}
+    onsubmit={async () => openRun(await call("start_comparison", { models, settings, comparison: chosen }))}
+    onclose={() => (comparison = undefined)}
+  >
+    <p class="muted">{t.explained}</p>
+    <Segmented label={t.decideBy} {options} bind:value={comparison.metric} />
+    <Field label={t.mostRounds} hint={t.mostRoundsHint}>
+      <input type="number" min="1" max="1000" required bind:value={comparison.max_rounds} />
+    </Field>
+    {#if longest.error}
+      <p class="bad" role="alert">{say(longest.error.message)}</p>
+    {:else if longest.value}
+      <strong role="status">{t.atMost(longest.value.perModel * models.length)}</strong>
+      <Estimate {models} settings={longest.value.settings} />
+    {/if}
+  </Dialog>
+{/if}

@@ -1,0 +1,38 @@
+import { defineText, plural } from "$lib/language.svelte";
+
+export const t = defineText({
+  untilDecided: ["Run until decided", "运行至分出胜负"],
+  explained: [
+    "The models get the same prompt round after round, until one is shown to be better or they tie within 5 %. A clear loser gets no more requests.",
+    "各模型逐轮回答相同的提示词，直到某个模型被证明更好，或差距在 5% 以内判为平局。明显落后的模型不再消耗请求。",
+  ],
+  tickSome: ["Tick 2 to 20 models to compare them.", "勾选 2 到 20 个模型即可对比。"],
+  decideBy: ["Decide by", "对比指标"],
+  mostRounds: ["Most rounds", "最多轮数"],
+  mostRoundsHint: [
+    "A clear difference takes about 7 rounds; one of 30 % takes about 10.",
+    "差距明显时约需 7 轮；差距为 30% 时约需 10 轮。",
+  ],
+  atMost: (requests: number) => [`At most ${plural(requests, "request")}`, `最多 ${requests} 个请求`],
+  start: ["Start", "开始"],
+  standings: ["Standings", "对比结果"],
+  standingsHint: [
+    "A failed request loses its round. Ratios come from the rounds in which both models answered.",
+    "请求失败即输掉该轮。比值只取双方都作答的轮次。",
+  ],
+  result: ["Result", "结果"],
+  rounds: ["Rounds", "轮数"],
+  failed: ["Failed", "失败"],
+  median: (metric: string) => [`${metric} (median)`, `${metric}（中位数）`],
+  advantage: ["Leader's advantage", "领先者的优势"],
+  advantageHint: [
+    "How many times better the model in the first row does than this one.",
+    "第一行的模型比该模型好多少倍。",
+  ],
+  interval: ["95 % interval", "95% 区间"],
+  intervalHint: [
+    "Where the true ratio lies. It stays valid although the comparison looks after every round.",
+    "真实比值所在的范围。即使每轮之后都查看结果，该区间依然有效。",
+  ],
+  round: (round: number, most: number) => [`Round ${round} of at most ${most}`, `第 ${round} 轮（最多 ${most} 轮）`],
+});
