@@ -11,6 +11,8 @@
 
   let { settings, onclose }: { settings?: RunSettings; onclose: () => void } = $props();
   const overview = query(() => call("openclaw_overview"));
+  const chosen = async () => settings ?? (await call("default_settings"));
+  const perModel = query(async () => call("requests_per_model", { settings: await chosen() }));
   let ticks = $state<Record<string, boolean>>({});
   let viaCommand = $state(false);
   let skillWarning = $state<string>();
@@ -24,8 +26,7 @@
   }
 
   async function run() {
-    const chosen = settings ?? (await call("default_settings"));
-    const id = await call("start_openclaw_test", { names, via_cli: viaCommand, settings: chosen });
+    const id = await call("start_openclaw_test", { names, via_cli: viaCommand, settings: await chosen() });
     onclose();
     openRun(id);
   }
@@ -64,7 +65,7 @@
         {#if has_command}
           <div>
             <label class="row"><input type="checkbox" bind:checked={viaCommand} />{t.viaCommand}</label>
-            <p class="small muted">{t.viaCommandHint}</p>
+            <p class="small muted under">{t.viaCommandHint}</p>
           </div>
         {:else if models.some((model) => model.needs_command)}
           <Notice tone="warn">{t.noCommand}</Notice>
@@ -81,6 +82,9 @@
       <Badge tone="good" hint={t.skillHint}>{t.hasSkill}</Badge>
     {:else if overview.value}
       <Button kind="quiet" icon="download" onclick={installSkill} {@attach tip(t.skillHint)}>{t.installSkill}</Button>
+    {/if}
+    {#if perModel.value && names.length}
+      <span class="grow num small muted">{t.requests(perModel.value * names.length)}</span>
     {/if}
   {/snippet}
 </Dialog>
@@ -109,6 +113,10 @@
 
   .models label:hover {
     background: var(--hover);
+  }
+
+  .under {
+    padding-left: 23px;
   }
 
   .lines {

@@ -19,13 +19,14 @@ export const t = defineText({
   endToEnd: ["Through OpenClaw's command, so no grade.", "经由 OpenClaw 的命令，因此不评级。"],
   viaCommand: ["Time them all through OpenClaw's own command", "全部经由 OpenClaw 自己的命令计时"],
   viaCommandHint: [
-    "End to end: each request includes seconds of OpenClaw's start-up, shows no stream and takes no token cap.",
-    "端到端计时：每个请求都包含 OpenClaw 数秒的启动时间，看不到流式输出，也不接受 token 上限。",
+    "Each time includes seconds of OpenClaw's start-up. No stream, and no token cap.",
+    "每次计时都包含 OpenClaw 数秒的启动时间，看不到流式输出，也不接受 token 上限。",
   ],
   noCommand: [
     "The openclaw command was not found, so only direct models can be tested.",
     "找不到 openclaw 命令，因此只能测试可直连的模型。",
   ],
+  requests: (count: number) => [`Up to ${plural(count, "request")}`, `最多 ${count} 个请求`],
   run: (count: number) => [`Test ${plural(count, "model")}`, `测试 ${count} 个模型`],
   keep: ["For monitors and load tests, copy a provider and its key:", "如需用于监控和负载测试，可复制服务商及其密钥："],
   add: (provider: string) => [`Add ${provider}`, `添加 ${provider}`],

@@ -5,8 +5,8 @@ use crate::{Config, ModelRef};
 use jiff::Timestamp;
 use secrecy::ExposeSecret;
 use std::sync::Arc;
-use tokenpace_core::{Event, Lane, Probes, Runner, SampleDetail};
-use tokenpace_measure::{Cause, ChunkKind, Probe, Redactor, Reply, Sample, Status, Text, TokenSource};
+use tokenpace_core::{Lane, Probes, Runner, SampleDetail};
+use tokenpace_measure::{Cause, Probe, Redactor, Reply, Sample, Status, Text, TokenSource};
 use tokenpace_measure::{estimate_tokens, text};
 
 const LONGEST_QUOTE: usize = 400;
@@ -40,10 +40,6 @@ pub async fn measure(runner: &Runner, lane: &Lane, config: &Arc<Config>, model: 
             Ok(reply) => (answered(blank, &reply), redactor.in_reply(&reply.text).into_owned()),
             Err(failure) => (failed(blank, failure, model, &redactor, timeout.as_secs_f64()), String::new()),
         };
-        if let Some(at_ms) = sample.latency_ms {
-            let (run, kind) = (runner.id.clone(), ChunkKind::Answer);
-            runner.core.emit(Event::Text { run, lane: lane.index, at_ms, kind, text: answer.clone() });
-        }
         if round == rounds {
             lane.end();
         }

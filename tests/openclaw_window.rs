@@ -1,0 +1,75 @@
+//! Auto mode and the audit's switch in the real window.
+
+use serde_json::json;
+use std::net::TcpStream;
+use tokenpace_sim::{Model, Simulator};
+use tokenpace_testkit::window::Window;
+use tokenpace_testkit::{Home, LlamaServer, free_port, wait_for};
+
+const APP: &str = env!("CARGO_BIN_EXE_tokenpace-desktop");
+const TEST_MINE: &str = "Test my OpenClaw model";
+
+#[test]
+fn openclaws_models_are_tested_both_ways_with_no_key_typed() {
+    let models = ["smol", "spare"].map(|id| Model::new(id).tokens(60)).into();
+    let server = Simulator::options().key(LlamaServer::KEY).record().start(models).unwrap();
+    let mut home = Home::new();
+    let Some(()) = home.install_openclaw() else { return };
+    home.set("TOKENPACE_LOCAL_SERVERS", "");
+    let config = home.configure_openclaw(&format!("{}/v1", server.url()));
+    let fallbacks = r#"fallbacks: ["local/spare", "elsewhere/some-model"]"#;
+    std::fs::write(&config, std::fs::read_to_string(&config).unwrap().replace("fallbacks: []", fallbacks)).unwrap();
+    let Some(window) = Window::open(APP, &home) else { return };
+
+    window.click("Look on this computer");
+    window.wait_for_text("Its models need no key");
+    window.screenshots("openclaw-found");
+    window.click(TEST_MINE);
+    window.wait_for_text("key from LOCAL_KEY");
+    window.screenshots("openclaw-dialog");
+    assert!(server.requests().is_empty());
+    window.click("Install the agent skill");
+    window.wait_for_text("Agent skill installed");
+    window.click("Add local");
+    window.click("Hold until Tokenpace quits");
+    window.wait_for_text("local is now one of your providers");
+    window.click("local/spare");
+    window.click("Test 2 models");
+    window.wait_for_text("fall back to");
+    assert_eq!(server.generations().len(), 14);
+    assert!(home.data().join("model-benchmark-latest.json").exists());
+
+    window.go("Test");
+    window.click("Ping");
+    window.click(TEST_MINE);
+    window.click("Time them all through OpenClaw's own command");
+    window.click("Test 1 model");
+    let run = wait_for("the run through OpenClaw to end", || {
+        let run = window.call("run", json!({ "id": "latest" })).ok()?;
+        (run["settings"]["end_to_end"] == true && run["state"] == "finished").then_some(run)
+    });
+    assert_eq!(json!([run["models"][0]["outcome"], run["models"][0]["alive"]]), json!(["end_to_end", true]), "{run}");
+    assert_eq!(server.generations().len(), 15);
+    window.wait_for_text("Timed end to end");
+    window.screenshots("openclaw-result");
+    assert!(!window.text().contains(LlamaServer::KEY));
+}
+
+#[test]
+fn the_audit_is_served_while_its_switch_is_on_and_after_a_restart() {
+    let (home, port) = (Home::new(), free_port());
+    let is_served = || TcpStream::connect(("127.0.0.1", port)).is_ok();
+    let Some(mut window) = Window::open(APP, &home) else { return };
+    window.call("set_audit_switch", json!({ "on": false, "port": port })).unwrap();
+    window.go("Settings");
+    window.click("Serve it on this computer");
+    window.wait_for_text(&format!("http://127.0.0.1:{port}/api/routing-audit"));
+    window.screenshots("audit-switch");
+    assert!(is_served());
+
+    window.restart();
+    window.wait_until("the audit to be served again", is_served);
+    window.go("Settings");
+    window.click("Serve it on this computer");
+    window.wait_until("the port to close", || !is_served());
+}
