@@ -2,6 +2,8 @@
 
 use serde_json::json;
 use std::fs;
+use std::os::unix::fs::PermissionsExt;
+use tokenpace_sim::Simulator;
 use tokenpace_testkit::window::Window;
 use tokenpace_testkit::{Home, Keyring, KeyringState};
 
@@ -41,6 +43,31 @@ fn a_damaged_database_is_explained_and_left_alone() {
     window.wait_for_text("Tokenpace cannot open its data");
     window.wait_for_text("tokenpace.db");
     assert_eq!(fs::read_to_string(file).unwrap(), damaged);
+}
+
+#[test]
+fn the_window_remembers_its_size() {
+    let home = Home::new();
+    let Some(mut window) = Window::open(APP, &home) else { return };
+    window.resize(1000, 700);
+    window.restart();
+    window.wait_until("the earlier size", || window.eval("return [innerWidth, innerHeight]") == json!([1000, 700]));
+}
+
+#[test]
+fn a_web_link_goes_to_the_systems_browser() {
+    let mut home = Home::new();
+    let browser = home.write("bin/xdg-open", "#!/bin/sh\necho \"$1\" > \"$HOME/opened\"\n");
+    fs::set_permissions(&browser, fs::Permissions::from_mode(0o755)).unwrap();
+    home.add_to_path(browser.parent().unwrap());
+    let Some(window) = Window::open(APP, &home) else { return };
+    let page = Simulator::options().record().start(Vec::new()).unwrap();
+    let link = format!("{}/keys", page.url());
+    window.eval(&format!("Object.assign(document.createElement('a'), {{ href: '{link}' }}).click()"));
+    let opened = || fs::read_to_string(home.path().join("opened")).unwrap_or_default();
+    window.wait_until("the browser", || opened().trim() == link);
+    window.wait_for_text("Settings");
+    assert!(page.requests().is_empty());
 }
 
 #[test]

@@ -21,9 +21,11 @@
 
   async function click(event: MouseEvent) {
     if (working || busy) return event.preventDefault();
-    working = true;
     try {
-      await onclick?.(event);
+      const result = onclick?.(event);
+      // Swapping the icon for a spinner in the middle of a click would keep a menu from opening.
+      working = result instanceof Promise;
+      await result;
     } catch (thrown) {
       toastError(thrown);
     } finally {

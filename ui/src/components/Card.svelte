@@ -39,7 +39,7 @@
   }
 
   header .grow {
-    min-width: 160px;
+    min-width: min(320px, 45%);
   }
 
   .padded {

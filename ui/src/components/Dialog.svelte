@@ -63,6 +63,9 @@
 
 <style>
   dialog {
+    /* Hung from the top, so that nothing moves under the pointer when the content grows. */
+    --top: max(24px, 50vh - 340px);
+    margin-top: var(--top);
     max-width: calc(100vw - 48px);
     max-height: none;
     padding: 0;
@@ -74,13 +77,13 @@
   }
 
   dialog::backdrop {
-    background: #0a0c1066;
+    background: #05070a80;
   }
 
   form {
     display: flex;
     flex-direction: column;
-    max-height: calc(100vh - 48px);
+    max-height: calc(100vh - var(--top) - 24px);
   }
 
   h2 {

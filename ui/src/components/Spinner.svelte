@@ -1,3 +1,6 @@
+<!-- @component Shows that something is under way. -->
+<script lang="ts"></script>
+
 <span aria-hidden="true"></span>
 
 <style>

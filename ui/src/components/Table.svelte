@@ -18,15 +18,25 @@
     detail?: Snippet<[Row]>;
   }
 
+  /** A long table is built as it is scrolled to, this many rows at a time. */
+  const BATCH = 60;
+
   let { label, columns, rows, key, cells, onopen, selected, detail }: Props = $props();
   let order = $state<{ column: number; direction: number }>();
   let expanded = $state<string | number>();
+  let built = $state(BATCH);
   const opens = $derived(Boolean(onopen ?? detail));
 
   const sorted = $derived.by(() => {
     const by = order && columns[order.column]?.sort;
     return order && by ? sortRows(rows, by, order.direction) : rows;
   });
+
+  function buildMoreInView(end: HTMLElement) {
+    const observer = new IntersectionObserver((seen) => seen.at(-1)?.isIntersecting && (built += BATCH));
+    observer.observe(end);
+    return () => observer.disconnect();
+  }
 
   function open(event: Event, row: Row) {
     if ((event.target as Element).closest("button, a, input, select, label")) return;
@@ -36,7 +46,7 @@
 </script>
 
 <div>
-  <table aria-label={label}>
+  <table aria-label={label} aria-rowcount={rows.length + 1}>
     <thead>
       <tr>
         {#each columns as column, index (index)}
@@ -61,7 +71,7 @@
       </tr>
     </thead>
     <tbody>
-      {#each sorted as row (key(row))}
+      {#each sorted.slice(0, built) as row (key(row))}
         <tr
           class={{ opens, selected: expanded === key(row) || selected?.(row) }}
           tabindex={opens ? 0 : undefined}
@@ -77,12 +87,20 @@
       {/each}
     </tbody>
   </table>
+  {#if built < rows.length}{#key built}<div class="end" {@attach buildMoreInView}></div>{/key}{/if}
 </div>
 
 <style>
   div {
     position: relative;
     overflow-x: auto;
+  }
+
+  .end {
+    position: absolute;
+    inset: auto 0 0;
+    height: 600px;
+    pointer-events: none;
   }
 
   table {

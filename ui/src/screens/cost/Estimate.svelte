@@ -12,7 +12,14 @@
 
 {#if models.length && estimate.value}
   <div class="row">
-    <p class="grow small muted">{say(estimate.value.sentence)}</p>
+    <p class="grow small muted" title={say(estimate.value.sentence)}>{say(estimate.value.sentence)}</p>
     <PricesButton {models} onchange={estimate.reload} />
   </div>
 {/if}
+
+<style>
+  p {
+    max-height: 3lh;
+    overflow: hidden;
+  }
+</style>

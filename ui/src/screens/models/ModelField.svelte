@@ -41,6 +41,6 @@
 
   .picker {
     display: flex;
-    height: min(560px, 100vh - 180px);
+    height: min(540px, 100vh - 200px);
   }
 </style>

@@ -9,7 +9,7 @@
 
 <span class="row" title={fullName(model)}>
   <span class="dot" style:background={colourOf(fullName(model))}></span>
-  <span class="truncate">{name}</span>
+  <span class="truncate keep-end"><bdi>{name}</bdi></span>
 </span>
 
 <style>

@@ -172,7 +172,7 @@
 </section>
 
 {#if tuning}
-  {const entry = tuning}
+  {const entry = $derived(tuning)}
   <EffortDialog
     model={entry.model}
     efforts={ticked.get(entry.key)?.map(({ effort }) => effort) ?? []}

@@ -34,26 +34,20 @@
       checked={Boolean(efforts)}
       onchange={({ currentTarget }) => ontick(currentTarget.checked)}
     />
-    <span class="truncate">{entry.model}</span>
+    <span class="truncate keep-end"><bdi>{entry.model}</bdi></span>
     {#if entry.typed}
       <Badge>{t.typed}</Badge>
     {:else if entry.listed?.chat === false}
       <Badge>{t.notChat}</Badge>
     {/if}
   </label>
-  {#if efforts}
-    <button
-      type="button"
-      class={["small truncate effort", { set: efforts.some(Boolean) }]}
-      aria-label={t.effortOf(entry.model)}
-      onclick={ontune}
-    >
-      {efforts.some(Boolean) ? efforts.map((effort) => effort ?? t.defaultEffort).join(", ") : `${t.effort}…`}
-    </button>
-  {/if}
+  {#if efforts?.some(Boolean)}<Badge tone="accent">
+      {efforts.map((effort) => effort ?? t.defaultEffort).join(", ")}
+    </Badge>{/if}
   {#if entry.listed?.context_tokens}
-    <span class="small muted num">{t.context(Math.round(entry.listed.context_tokens / 1000))}</span>
+    <span class="small muted num context">{t.context(Math.round(entry.listed.context_tokens / 1000))}</span>
   {/if}
+  {#if efforts}<Button kind="quiet" icon="settings" label={t.effortOf(entry.model)} onclick={ontune} />{/if}
   {#if entry.typed}<Button kind="quiet" icon="trash" label={t.forget(entry.model)} onclick={forget} />{/if}
   <button type="button" class="row star" aria-label={t.favourite(entry.model)} aria-pressed={starred} onclick={star}>
     <Icon name="star" filled={starred} />
@@ -62,6 +56,7 @@
 
 <style>
   div {
+    gap: 2px;
     height: 100%;
     padding-right: 10px;
   }
@@ -77,21 +72,8 @@
     cursor: pointer;
   }
 
-  .effort {
-    max-width: 35%;
-    padding: 1px 7px;
-    border-radius: 4px;
-    color: var(--muted);
-  }
-
-  div:not(:hover, :focus-within) .effort:not(.set) {
-    opacity: 0;
-  }
-
-  .effort:hover,
-  .set {
-    background: var(--accent-soft);
-    color: var(--accent);
+  .context {
+    padding-inline: 6px;
   }
 
   .star {

@@ -31,7 +31,6 @@ export const t = defineText({
   replacesSet: ["This replaces the set of that name.", "将替换同名组合。"],
   deleteSet: (name: string) => [`Delete “${name}”`, `删除“${name}”`],
   setDeleted: (name: string) => [`Deleted the set “${name}”`, `已删除组合“${name}”`],
-  effort: ["Reasoning", "推理强度"],
   effortOf: (name: string) => [`Reasoning effort of ${name}`, `${name} 的推理强度`],
   effortHint: ["Tick several, and the model races itself.", "勾选多项，即可让该模型以不同强度同场比较。"],
   defaultEffort: ["default", "默认"],

@@ -17,7 +17,7 @@
 <details bind:open>
   <summary>{t.advanced}</summary>
   <div class="stack">
-    <div class="fields">
+    <div class="fields limits">
       <Field label={t.protocol}>
         <select bind:value={draft.protocol}>
           <option value={null}>{preset ? protocols[preset.protocol] : t.byUrl}</option>
@@ -79,3 +79,9 @@
     </div>
   </div>
 </details>
+
+<style>
+  .limits {
+    grid-template-columns: 2fr 1fr 1fr;
+  }
+</style>

@@ -6,11 +6,12 @@
   import { say } from "$lib/language.svelte";
   import { query } from "$lib/query.svelte";
   import { SvelteSet } from "svelte/reactivity";
+  import OpenClawFound from "../openclaw/OpenClawFound.svelte";
   import { saveProvider } from "./dialogs.svelte";
   import { t } from "./text";
 
   let { onclose }: { onclose: () => void } = $props();
-  const search = query(() => call("discover"));
+  const search = query(() => Promise.all([call("discover"), call("has_openclaw")]));
   const added = new SvelteSet<Found>();
 
   async function add(found: Found) {
@@ -20,7 +21,8 @@
 
 <Dialog title={t.look} {onclose}>
   <Loaded query={search}>
-    {#snippet children(finds)}
+    {#snippet children([finds, hasOpenClaw])}
+      {#if hasOpenClaw}<OpenClawFound />{/if}
       {#each finds as found (found)}
         <div class="row">
           <div class="grow">
@@ -34,7 +36,7 @@
           {/if}
         </div>
       {:else}
-        <Empty icon="search" title={t.nothingFound} hint={t.nothingFoundHint} />
+        {#if !hasOpenClaw}<Empty icon="search" title={t.nothingFound} hint={t.nothingFoundHint} />{/if}
       {/each}
     {/snippet}
   </Loaded>

@@ -1,4 +1,4 @@
-import type { ProviderDraft, ProviderView } from "$lib/bindings";
+import type { ProviderDraft, ProviderView, RunSettings } from "$lib/bindings";
 import { call } from "$lib/call";
 import { withConsent } from "$lib/feedback.svelte";
 import { catalog } from "../models/catalog.svelte";
@@ -26,6 +26,7 @@ export const BLANK: ProviderDraft = {
 class Dialogs {
   editing = $state.raw<ProviderDraft>();
   looking = $state(false);
+  openclaw = $state.raw<{ settings?: RunSettings }>();
 
   add() {
     this.editing = BLANK;

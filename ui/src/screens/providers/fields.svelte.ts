@@ -16,7 +16,7 @@ export class ProviderFields {
   takeOver(pasted: ProviderDraft) {
     const { id, name, keep_in, ca_pem, requests_per_minute, parallel } = this.draft;
     const store = this.place === "environment" ? keep_in : this.place;
-    this.#show({ ...pasted, id, name: name || pasted.name, keep_in: store, ca_pem, requests_per_minute, parallel });
+    this.#show({ ...pasted, id, name, keep_in: store, ca_pem, requests_per_minute, parallel });
   }
 
   finished(): ProviderDraft {

@@ -30,7 +30,7 @@
 
 <style>
   td {
-    min-width: 112px;
+    min-width: clamp(90px, 9.5vw, 150px);
   }
 
   .interval {

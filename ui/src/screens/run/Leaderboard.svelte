@@ -41,6 +41,8 @@
 <Table label={t.leaderboard} {columns} {rows} key={fullName}>
   {#snippet cells(model)}
     {const place = $derived(run.models.indexOf(model))}
+    <!-- A model with no figures gives their room to the reason. -->
+    {const blank = $derived(!pingOnly && model.headline !== null && !Object.keys(model.averages).length)}
     <td>
       {#if !pingOnly}
         <Grade grade={model.grade} partial={model.partial} />
@@ -50,7 +52,7 @@
         <Badge tone={model.alive ? "good" : "bad"}>{model.alive ? t.alive : t.down}</Badge>
       {/if}
     </td>
-    <td class="name">
+    <td class="name" colspan={blank ? 2 + shown.length : 1}>
       <div class="row title">
         <ModelName {model} name={model.name} />
         {#if run.advice.primary === place}
@@ -66,9 +68,11 @@
     {#if pingOnly}
       <td class="num"><Figure text={duration(ping(model))} /></td>
     {:else}
-      <td class="num"><strong><Figure text={number(model.score)} why={say(model.recommendation)} /></strong></td>
-      {#each shown as metric (metric)}<AverageCell {model} {metric} />{/each}
-      <td class={["num", { bad: model.failed }]}><Figure text={percent(model.error_rate)} /></td>
+      {#if !blank}<td class="num">
+          <strong><Figure text={number(model.score)} why={say(model.recommendation)} /></strong>
+        </td>
+        {#each shown as metric (metric)}<AverageCell {model} {metric} />{/each}{/if}
+      <td class={["num", { bad: model.error_rate }]}><Figure text={percent(model.error_rate)} /></td>
     {/if}
   {/snippet}
   {#snippet detail(model)}<ModelDetail {run} {model} {onsample} />{/snippet}
@@ -81,7 +85,7 @@
 
   .remark {
     padding-left: 16px;
-    font-size: 11.5px;
+    font-size: 12px;
     line-height: 16px;
     white-space: normal;
   }

@@ -104,7 +104,6 @@
     max-height: 20px;
     margin: 3px 0 0 16px;
     overflow: hidden;
-    font-size: 12.5px;
     line-height: 20px;
   }
 

@@ -5,6 +5,7 @@
   import { running } from "$lib/running.svelte";
   import { catalog } from "../models/catalog.svelte";
   import ModelPicker from "../models/ModelPicker.svelte";
+  import OpenClawButton from "../openclaw/OpenClawButton.svelte";
   import AddButtons from "../providers/AddButtons.svelte";
   import ProviderDialogs from "../providers/ProviderDialogs.svelte";
   import { triedDemo } from "./demo";
@@ -29,6 +30,7 @@
   {:else}
     <Page title={t.title} subtitle={t.subtitle} fill>
       {#snippet actions()}
+        <OpenClawButton settings={selection.settings} />
         <AddButtons />
       {/snippet}
       {#each races as { outline, progress } (outline.id)}

@@ -20,7 +20,7 @@ pub mod key {
 
 const PATIENCE: Duration = Duration::from_secs(90);
 const FIND: &str = include_str!("find.js");
-const CLICKABLE: &str = "button, a, summary, input, select, tr[tabindex], [role=button]";
+const CLICKABLE: &str = "button, a, summary, input, select, tr[tabindex] > td, [role=button]";
 const FIELDS: &str = "input, textarea, select";
 
 /// The app on a display of its own. A step that cannot be taken panics with the text on screen.
