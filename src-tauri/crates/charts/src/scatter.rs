@@ -72,8 +72,10 @@ impl Draw for Scatter {
             let (xs, ys) = points.iter().map(|point| (point.x, point.y)).unzip();
             let (plot, theme) = (Plot::draw(canvas, (&self.x, xs), (&self.y, ys)), canvas.theme);
             let places: Vec<At> = points.iter().map(|point| plot.at(point.x, point.y)).collect();
-            let frontier = &places[..points.partition_point(|point| point.frontier)];
-            canvas.dashed(frontier, theme.rule, 1.0);
+            // A point may be on the frontier for a merit that this chart does not show; the line only rises.
+            let mut frontier = places[..points.partition_point(|point| point.frontier)].to_vec();
+            frontier.dedup_by(|next, kept| next.1 >= kept.1);
+            canvas.dashed(&frontier, theme.rule, 1.0);
             let mut taken: Vec<Area> = places.iter().map(|(x, y)| ((x - 6.0, y - 6.0), (x + 6.0, y + 6.0))).collect();
             for (point, &at) in points.iter().zip(&places) {
                 let (glyph, radius, ink) =

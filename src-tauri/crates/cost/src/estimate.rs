@@ -87,6 +87,7 @@ pub fn estimate(core: &Core, models: &[ModelRef], workload: &Workload) -> Result
         Some((likely, _)) if tariffs.iter().any(|tariff| tariff.source == PriceSource::Simulated) => {
             Some(text!("About {likely} at made-up prices; the demo is free.", "按虚构价格约 {likely}；演示不收费。"))
         }
+        Some((likely, at_cap)) if likely == at_cap => Some(text!("About {likely}.", "约 {likely}。")),
         Some((likely, at_cap)) => Some(text!(
             "About {likely}, or {at_cap} if every reply runs to the cap.",
             "约 {likely}；若每条回复都达到上限则为 {at_cap}。"

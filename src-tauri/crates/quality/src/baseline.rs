@@ -67,7 +67,7 @@ impl Baseline {
         if !self.record.marks.iter().any(|marks| Tally::of(marks).is_complete()) {
             return Err(Error::invalid(text!(
                 "Too few answers of this run were marked for it to be a baseline. Run the suite again.",
-                "这次运行中得到评判的回答太少，不能作为基线。请重新运行套件。"
+                "这次运行中得到评判的回答太少，不能作为基线。请重新运行测试集。"
             )));
         }
         core.store().put(PINS, &pin_name(self.source(), self.run.simulated), &self.run.id)
@@ -91,7 +91,7 @@ impl Baseline {
             Err(Error::invalid(
                 text!(
                     "The baseline {id} has no checked case in common with this suite. Run the suite that it ran:",
-                    "基线 {id} 与此套件没有相同的可检查用例。请运行它所用的套件："
+                    "基线 {id} 与此测试集没有相同的可检查用例。请运行它所用的测试集："
                 )
                 .then(suite),
             ))

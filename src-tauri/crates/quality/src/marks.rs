@@ -8,6 +8,7 @@ use ts_rs::TS;
 
 /// Answers are kept to be read; the run's samples hold the whole of a longer one.
 const KEPT_CHARS: usize = 8000;
+const MOST_BYTES_A_TOKEN: usize = 6;
 const TOOL_WORDS: [&str; 2] = ["tool", "function"];
 const SYSTEM_WORDS: [&str; 4] = ["system role", "system message", "system instruction", "developer instruction"];
 const CONTEXT_WORDS: [&str; 7] =
@@ -126,6 +127,15 @@ fn blame(case: &Case, sample: &Sample, answer: &Answer, fault: Text) -> (Outcome
         ),
         (false, _) => (Outcome::Wrong, Some(fault)),
     }
+}
+
+/// Whether the count of input tokens shows that the model never saw the tools. llama.cpp drops them without a word
+/// where the model's chat template has no place for them.
+pub(crate) fn tools_went_unseen(case: &Case, sample: &Sample, answer: &Answer) -> bool {
+    let bytes: usize = case.tools.iter().map(|tool| tool.description.len() + tool.parameters.to_string().len()).sum();
+    let prompt = estimate_tokens(&case.prompt);
+    let without_tools = prompt..prompt + (bytes / MOST_BYTES_A_TOKEN) as u32;
+    answer.tool_calls.is_empty() && sample.input_tokens.is_some_and(|read| without_tools.contains(&read))
 }
 
 /// The feature that a refusal names, if this case uses it.

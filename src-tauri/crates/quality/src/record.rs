@@ -1,6 +1,6 @@
 //! What a quality run keeps as its detail.
 
-use crate::marks::{Mark, Question};
+use crate::marks::{Mark, Outcome, Question, tools_went_unseen};
 use crate::{Answer, Case, Source, Tally};
 use serde::{Deserialize, Serialize};
 use tokenpace_core::{Core, ModelRef, ModelResult, Run, RunKind};
@@ -46,7 +46,7 @@ impl Record {
         let mut record = stored.filter(|record| record.fits(run)).ok_or_else(|| {
             Error::invalid(text!(
                 "The run {} holds no results of a quality suite.",
-                "运行 {} 中没有质量套件的结果。",
+                "运行 {} 中没有质量测试集的结果。",
                 run.id
             ))
         })?;
@@ -75,10 +75,25 @@ impl Record {
 /// A sample's round is its case's number.
 fn marks(core: &Core, cases: &[Case], result: &ModelResult) -> Result<Vec<Mark>> {
     let mut marks = vec![Mark::default(); cases.len()];
+    let mut tool_cases = Vec::new();
     for sample in result.samples.iter().filter(|sample| !sample.has(Flag::Retried)) {
         let Some(index) = (sample.round as usize).checked_sub(1).filter(|index| *index < cases.len()) else { continue };
-        let reply = core.sample_detail(sample.id)?.reply;
-        marks[index] = Mark::of(&cases[index], sample, &Answer { text: reply.answer, tool_calls: reply.tool_calls });
+        let (case, reply) = (&cases[index], core.sample_detail(sample.id)?.reply);
+        let answer = Answer { text: reply.answer, tool_calls: reply.tool_calls };
+        marks[index] = Mark::of(case, sample, &answer);
+        if sample.is_ok() && !case.tools.is_empty() {
+            tool_cases.push((index, tools_went_unseen(case, sample, &answer)));
+        }
+    }
+    // One call shows that the model sees its tools, whatever its provider counts.
+    if tool_cases.iter().all(|(_, unseen)| *unseen) {
+        for (index, _) in tool_cases {
+            marks[index].outcome = Outcome::NotSupported;
+            marks[index].reason = Some(text!(
+                "By its count of input tokens, the server did not show the tools to the model.",
+                "从输入 token 数来看，服务器没有把工具提供给模型。"
+            ));
+        }
     }
     Ok(marks)
 }

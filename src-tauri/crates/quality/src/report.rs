@@ -48,7 +48,7 @@ impl Evaluation {
         let seed = self.seed.map(|seed| text!("(seed {seed})", "（种子 {seed}）"));
         let mut blocks = vec![
             Block::Verdict(self.sentence.clone()),
-            Block::Fact(text!("Suite", "套件"), seed.into_iter().fold(self.suite.clone(), Text::then)),
+            Block::Fact(text!("Suite", "测试集"), seed.into_iter().fold(self.suite.clone(), Text::then)),
             Block::Fact(text!("Cost", "费用"), self.spend.clone()),
         ];
         blocks.extend(

@@ -22,7 +22,7 @@ impl Source {
 
     pub fn name(&self) -> Text {
         match self {
-            Self::Builtin { .. } => text!("Built-in suite", "内置套件"),
+            Self::Builtin { .. } => text!("Built-in suite", "内置测试集"),
             Self::Own { name, .. } => Text::verbatim(name),
             Self::AgentCheck { .. } => text!("Agent check", "智能体检查"),
         }

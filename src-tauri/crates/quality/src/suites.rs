@@ -32,7 +32,7 @@ pub fn suites(core: &Core) -> Result<Vec<SuiteOutline>> {
 pub fn suite(core: &Core, name: &str) -> Result<Suite> {
     core.store()
         .get(KIND, name)?
-        .ok_or_else(|| Error::not_found(text!("There is no saved suite “{name}”.", "没有已保存的套件“{name}”。")))
+        .ok_or_else(|| Error::not_found(text!("There is no saved suite “{name}”.", "没有已保存的测试集“{name}”。")))
 }
 
 impl Suite {
@@ -53,14 +53,14 @@ pub fn save_suite(core: &Core, table: Table, replace: bool) -> Result<String> {
     if !(1..=LONGEST_NAME).contains(&name.chars().count()) || name.contains(char::is_control) || name == BUILTIN {
         return Err(Error::invalid(text!(
             "Give the suite a name of 1 to {LONGEST_NAME} characters, other than “{BUILTIN}”.",
-            "请为套件取一个 1 到 {LONGEST_NAME} 个字符的名称，且不能是“{BUILTIN}”。"
+            "请为测试集取一个 1 到 {LONGEST_NAME} 个字符的名称，且不能是“{BUILTIN}”。"
         )));
     }
     check_size(table.lines.len())
-        .map_err(|cause| Error::invalid(text!("The suite cannot be saved.", "无法保存套件。").then(cause)))?;
+        .map_err(|cause| Error::invalid(text!("The suite cannot be saved.", "无法保存测试集。").then(cause)))?;
     let rows = table.into_rows()?;
     if !replace && suite(core, &name).is_ok() {
-        let message = text!("This replaces the saved suite “{name}”.", "这将替换已保存的套件“{name}”。");
+        let message = text!("This replaces the saved suite “{name}”.", "这将替换已保存的测试集“{name}”。");
         return Err(Error::new(Code::NeedsConsent, message));
     }
     core.store().put(KIND, &name, &Suite { name: name.clone(), rows })?;
@@ -82,7 +82,7 @@ pub fn find_table(core: &Core, path_or_name: &str) -> Result<Table> {
     saved.map(Suite::into_table).ok_or_else(|| {
         Error::invalid(text!(
             "“{path_or_name}” is neither a file nor a saved suite; `tokenpace suites` lists those.",
-            "“{path_or_name}”既不是文件，也不是已保存的套件；可用 `tokenpace suites` 查看。"
+            "“{path_or_name}”既不是文件，也不是已保存的测试集；可用 `tokenpace suites` 查看。"
         ))
     })
 }

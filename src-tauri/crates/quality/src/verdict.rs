@@ -14,7 +14,7 @@ pub(crate) fn sentence(models: &[&ModelEvaluation]) -> Text {
         (None, true) => score(best, !others.is_empty()),
         (None, false) => text!(
             "The suite has no expected answers, so the replies are shown unmarked.",
-            "套件中没有期望答案，因此只显示回复，不作评判。"
+            "测试集中没有期望答案，因此只显示回复，不作评判。"
         ),
     };
     change(models).into_iter().chain([lead]).chain(runner_up(best, others)).reduce(Text::then).unwrap_or_default()
@@ -28,7 +28,7 @@ fn score(model: &ModelEvaluation, has_rivals: bool) -> Text {
         false => text!("{name} got {right} of {judged} right", "{name} 在 {judged} 题中答对 {right} 题"),
     }];
     if let Some(cost) = model.cost_per_right_answer.filter(|cost| *cost > 0.0).map(dollars) {
-        parts.push(text!(", at {cost} each", "，每题 {cost}"));
+        parts.push(text!(", at {cost} a right answer", "，每个正确回答 {cost}"));
     }
     if not_supported > 0 {
         parts.push(text!("; {not_supported} more not supported", "；另有 {not_supported} 题不支持"));
@@ -49,8 +49,8 @@ fn runner_up(best: &ModelEvaluation, others: &[&ModelEvaluation]) -> Option<Text
     let (name, right) = (&rival.name, rival.tally.right);
     Some(match dollars(cost(rival)) {
         each if cost(rival) < cost(best) && cost(best).is_finite() => text!(
-            "{name}, with {right}, is within chance of that and costs {each} each.",
-            "{name} 答对 {right} 题，差距在偶然范围内，且每题只需 {each}。"
+            "{name}, with {right}, is within chance of that and costs {each} a right answer.",
+            "{name} 答对 {right} 题，差距在偶然范围内，且每个正确回答只需 {each}。"
         ),
         _ => text!("{name}, with {right}, is within chance of that.", "{name} 答对 {right} 题，差距在偶然范围内。"),
     })

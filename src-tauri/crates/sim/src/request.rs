@@ -73,7 +73,8 @@ impl Request {
     /// Everything that the model reads, in order.
     pub(crate) fn context(&self) -> String {
         let parts = std::iter::once(&self.system).chain(&self.earlier).chain([&self.prompt]);
-        parts.filter(|part| !part.is_empty()).map(String::as_str).collect::<Vec<_>>().join(" ")
+        let tools = self.tools.iter().map(|tool| format!("{} {}", tool.name, tool.parameters));
+        tools.chain(parts.filter(|part| !part.is_empty()).cloned()).collect::<Vec<_>>().join(" ")
     }
 
     /// Fills in the generation fields. Gemini alone names the model in the path.

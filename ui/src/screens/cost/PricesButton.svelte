@@ -13,5 +13,5 @@
   }
 </script>
 
-<Button kind="quiet" onclick={() => (open = true)}>{t.prices}</Button>
+<Button onclick={() => (open = true)}>{t.prices}</Button>
 {#if open}<PricesDialog {models} onclose={close} />{/if}

@@ -54,7 +54,9 @@
         <progress max={progress?.total ?? 1} value={progress?.done ?? 0}></progress>
         <p role="status">
           {progress ? t.progress(progress.done, progress.total) : t.running}
-          {#if progress?.seconds_left}<span class="muted">· {t.left(duration(progress.seconds_left * 1000))}</span>{/if}
+          {#if progress?.seconds_left}<span class="muted">
+              · {t.left(duration(Math.ceil(progress.seconds_left) * 1000))}
+            </span>{/if}
         </p>
       {:else}
         <p class="verdict">{say(evaluation.sentence)}</p>
@@ -66,7 +68,7 @@
         </p>
         {#if !running}
           {#if baseline}
-            <Button kind="quiet" onclick={() => openRun(baseline.id)}>
+            <Button onclick={() => openRun(baseline.id)}>
               {t.openBaseline(dateTime(baseline.started_at))}
             </Button>
           {/if}

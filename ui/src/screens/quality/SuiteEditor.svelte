@@ -14,7 +14,8 @@
     /** The name that it already has. */
     savedAs?: string;
     onsaved: (name: string) => void;
-    onclose: () => void;
+    /** Gets what was typed, if anything was. */
+    onclose: (unsaved?: SuiteTable) => void;
   }
 
   const PAGE = 20;
@@ -22,7 +23,8 @@
 
   let { table, savedAs, onsaved, onclose }: Props = $props();
   let name = $derived(table.name);
-  let lines = $derived(table.lines.length ? table.lines : [blank(1)]);
+  const opened = $derived(table.lines.length ? table.lines : [blank(1)]);
+  let lines = $derived(opened);
   let start = $state(0);
   const bad = $derived(lines.filter((line) => line.problem).length);
 
@@ -52,6 +54,10 @@
     }, toastError);
   }
 
+  function close() {
+    onclose(name === table.name && lines === opened ? undefined : { ...table, name, lines });
+  }
+
   async function save() {
     const suite = { name, rows: lines.map((line) => line.row) };
     const saved = await withConsent((agreed) => call("save_suite", { suite, agreed: agreed || name === savedAs }));
@@ -70,7 +76,7 @@
     oninput={(event) => change(line, column, event)}></textarea>
 {/snippet}
 
-<Dialog title={t.yourSuite} width={1100} action={common.save} disabled={bad > 0} onsubmit={save} {onclose}>
+<Dialog title={t.yourSuite} width={1100} action={common.save} disabled={bad > 0} onsubmit={save} onclose={close}>
   <div class="name"><Field label={t.name}><input required maxlength="100" bind:value={name} /></Field></div>
   {#each table.notes as note (note.en)}<Notice>{say(note)}</Notice>{/each}
   {#if bad}

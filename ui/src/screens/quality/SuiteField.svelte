@@ -20,6 +20,12 @@
     onsaved();
   }
 
+  function close(table?: SuiteTable) {
+    const savedAs = editing?.savedAs;
+    editing = undefined;
+    if (table) toast(t.discarded, { undo: () => (editing = { table, savedAs }) });
+  }
+
   async function edit(savedAs: string) {
     editing = { table: await call("suite", { name: savedAs }), savedAs };
   }
@@ -50,7 +56,7 @@
   <Button icon="plus" onclick={() => (editing = { table: { name: "", lines: [], notes: [] } })}>{t.newSuite}</Button>
 </div>
 
-{#if editing}<SuiteEditor {...editing} onsaved={choose} onclose={() => (editing = undefined)} />{/if}
+{#if editing}<SuiteEditor {...editing} onsaved={choose} onclose={close} />{/if}
 
 <style>
   select {

@@ -3,9 +3,9 @@ import { defineText, plural } from "$lib/language.svelte";
 export const t = defineText({
   title: ["Quality", "质量"],
   subtitle: ["Is it good enough, and what does a right answer cost?", "够不够好？每个正确回答要花多少钱？"],
-  newRun: ["Run a suite", "运行套件"],
-  suite: ["Suite", "套件"],
-  builtin: ["Built-in suite", "内置套件"],
+  newRun: ["Run a suite", "运行测试集"],
+  suite: ["Suite", "测试集"],
+  builtin: ["Built-in suite", "内置测试集"],
   builtinHint: [
     "Checked by code. Names and numbers are drawn anew for each run, unless it is compared with a baseline.",
     "由代码评判。除非与基线比较，每次运行都会重新生成其中的名称和数字。",
@@ -13,9 +13,10 @@ export const t = defineText({
   models: ["Models", "模型"],
   openFile: ["Open a file", "打开文件"],
   newSuite: ["Type one in", "手动输入"],
-  editSuite: ["Edit the suite", "编辑套件"],
-  deleteSuite: ["Delete the suite", "删除套件"],
+  editSuite: ["Edit the suite", "编辑测试集"],
+  deleteSuite: ["Delete the suite", "删除测试集"],
   deleted: (name: string) => [`Deleted “${name}”`, `已删除“${name}”`],
+  discarded: ["Changes discarded", "已放弃更改"],
   compare: (when: string) => [`Compare with the baseline of ${when}`, `与 ${when} 的基线比较`],
   maxTokens: ["Output tokens, at most", "输出 token 上限"],
   timeout: ["Seconds a request", "每个请求的秒数"],
@@ -25,7 +26,7 @@ export const t = defineText({
   preview: ["Preview", "预览"],
   cases: (count: number) => [plural(count, "case"), `${count} 个用例`],
   runs: ["Recent runs", "最近的运行"],
-  noRuns: ["No suite has been run yet", "还没有运行过套件"],
+  noRuns: ["No suite has been run yet", "还没有运行过测试集"],
   noRunsHint: [
     "Run one on the model that you use today and pin it. Later runs then show what broke.",
     "先用当前的模型运行一次并设为基线，之后的运行就会显示哪些用例变错了。",
@@ -34,7 +35,7 @@ export const t = defineText({
   result: ["Result", "结果"],
   running: ["Running…", "运行中…"],
 
-  yourSuite: ["Your suite", "自定义套件"],
+  yourSuite: ["Your suite", "自定义测试集"],
   name: ["Name", "名称"],
   line: ["Line", "行"],
   prompt: ["Prompt", "提示词"],
@@ -120,7 +121,7 @@ export const t = defineText({
   mended: ["Mended", "变对"],
 
   promptSet: ["Prompt set", "提示词集"],
-  promptSetHint: ["A suite saved under Quality; its prompts take turns.", "在“质量”中保存的套件，其提示词轮流使用。"],
+  promptSetHint: ["A suite saved under Quality; its prompts take turns.", "在“质量”中保存的测试集，其提示词轮流使用。"],
   noPromptSet: ["None", "不使用"],
 });
 

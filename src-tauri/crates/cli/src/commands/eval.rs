@@ -108,7 +108,7 @@ impl Args {
             (None, Some(baseline), _) => Ok(baseline.source().clone()),
             (None | Some(BUILTIN), _, seed) => Ok(seed.map_or_else(Source::fresh, |seed| Source::Builtin { seed })),
             (Some(_), _, Some(_)) => {
-                Err(Error::invalid(text!("--seed is for the built-in suite.", "--seed 只适用于内置套件。")))
+                Err(Error::invalid(text!("--seed is for the built-in suite.", "--seed 只适用于内置测试集。")))
             }
             (Some(name), _, None) => {
                 let table = find_table(core, name)?;

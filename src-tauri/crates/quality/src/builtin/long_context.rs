@@ -2,9 +2,9 @@ use super::dice::{CITIES, COLOURS, Dice, PEOPLE, THINGS, WEEKDAYS};
 use super::{Template, picks};
 use crate::{Case, Skill};
 
-/// About 1,500, 3,000 and 7,000 tokens, which fit contexts of 2k, 4k and 8k.
+/// About 1,000, 3,000 and 7,000 tokens.
 pub const TEMPLATES: &[Template] =
-    &[|dice| fact(dice, 90, 50), |dice| two_facts(dice, 190), |dice| fact(dice, 440, 15)];
+    &[|dice| fact(dice, 60, 50), |dice| two_facts(dice, 150), |dice| fact(dice, 380, 15)];
 
 fn diary(dice: &mut Dice, entries: usize) -> Vec<String> {
     let entry = |_| {

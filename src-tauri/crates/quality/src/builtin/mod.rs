@@ -36,7 +36,7 @@ pub fn builtin_cases(seed: u32) -> Vec<Case> {
 pub(crate) fn agent_cases(tries_context: bool) -> Vec<Case> {
     let mut dice = Dice::new(0);
     let call = tools::weather_in(&mut dice, "Lisbon", "celsius");
-    [call].into_iter().chain(tries_context.then(|| long_context::fact(&mut dice, 900, 5))).collect()
+    [call].into_iter().chain(tries_context.then(|| long_context::fact(&mut dice, 780, 5))).collect()
 }
 
 fn must(pattern: impl Into<String>, demand: Text) -> Rule {

@@ -51,6 +51,8 @@ fn rules_forgive_emphasis_but_not_chatter() {
         list.replacen('\n', " ", 1),
     ];
     assert_marks(&case, &[&spaced, &format!("```\n{list}\n```")], &wrong.each_ref().map(String::as_str));
+    let (case, sentence) = with("只写这句话");
+    assert_marks(&case, &[&format!("“{sentence}”")], &[&sentence.repeat(12)]);
     let (case, tip) = with("one short tip");
     assert_marks(&case, &[&format!("{tip}.")], &[&format!("{tip} Bye!"), tip.lines().last().unwrap()]);
 }

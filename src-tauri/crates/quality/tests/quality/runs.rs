@@ -37,7 +37,7 @@ fn known_faults_get_exactly_their_marks() {
             (!request.tools.is_empty()).then(|| refusal(404, "No endpoints found for this model that support tool use"))
         }),
         wrong_on("short", 0..0).script(|_, request| {
-            (request.prompt.len() > 10_000).then(|| refusal(400, "The request exceeds the available context size"))
+            (request.prompt.len() > 8000).then(|| refusal(400, "The request exceeds the available context size"))
         }),
         wrong_on("flaky", 0..0).fail_every(8, Failure::Status(500)),
         wrong_on("garbles", 0..0).script(|_, request| {
@@ -79,6 +79,18 @@ fn a_prompt_that_the_server_cut_short_is_not_a_wrong_answer() {
     let evaluation = bench.evaluate(bench.plan(&["cuts", "forgets"]));
     assert_eq!(counts(&evaluation.models[0].tally), [39, 0, 1, 0, 0]);
     assert_eq!(counts(&evaluation.models[1].tally), [37, 3, 0, 0, 0]);
+}
+
+#[test]
+fn tools_that_the_server_dropped_are_not_supported() {
+    let usage = json!({"prompt_tokens": 55, "completion_tokens": 2});
+    let end = json!({"choices": [{"delta": {"content": "Sunny"}, "finish_reason": "stop"}], "usage": usage});
+    let drops = wrong_on("drops", 0..0)
+        .script(move |_, request| (!request.tools.is_empty()).then(|| Script::sse().data(0, &end)));
+    let bench = Bench::new(vec![drops, wrong_on("ignores", 30..37)]);
+    let evaluation = bench.evaluate(bench.plan(&["drops", "ignores"]));
+    assert_eq!(counts(&evaluation.models[0].tally), [33, 0, 7, 0, 0]);
+    assert_eq!(counts(&evaluation.models[1].tally), [33, 7, 0, 0, 0]);
 }
 
 #[test]
@@ -165,5 +177,9 @@ fn a_small_real_model_is_marked_and_refused_as_an_agent() {
     let outcomes: Vec<_> = evaluation.models[0].marks.iter().map(|mark| mark.outcome).collect();
     assert_eq!(outcomes, [Outcome::Right, Outcome::Wrong, Outcome::NotSupported]);
     let check = check_for_agent(&bench.core, &smol).unwrap();
-    assert!(!check.fit && check.sentence.en.contains("context"), "{}", check.sentence);
+    assert!(
+        !check.fit && ["did not show the tools", "context"].iter().all(|cause| check.sentence.en.contains(cause)),
+        "{}",
+        check.sentence
+    );
 }
