@@ -18,7 +18,10 @@
   const shown: Metric[] = $derived(
     run.settings.end_to_end ? ["latency_ms", "tokens_per_s"] : ["ttfa_ms", "decode_tokens_per_s", "max_gap_ms"],
   );
-  const ping = (model: ModelResult) => model.samples.findLast(({ status }) => status === "ok")?.latency_ms;
+  // Beside direct pings, one that includes OpenClaw's start-up would read as a slow model.
+  const standsApart = (model: ModelResult) => model.outcome === "end_to_end" && !run.settings.end_to_end;
+  const ping = (model: ModelResult) =>
+    standsApart(model) ? null : model.samples.findLast(({ status }) => status === "ok")?.latency_ms;
 
   const byName: Column<ModelResult> = $derived({ label: common.model, sort: ({ name }) => name });
   const columns: Column<ModelResult>[] = $derived(
@@ -61,7 +64,7 @@
           <Badge tone="accent">{t.fallback}</Badge>
         {/if}
       </div>
-      {#if model.headline || !pingOnly}
+      {#if model.headline || !pingOnly || standsApart(model)}
         <div class={["remark", model.headline ? "bad" : "muted"]}>{say(model.headline ?? model.recommendation)}</div>
       {/if}
     </td>
