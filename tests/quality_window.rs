@@ -1,0 +1,141 @@
+//! The Quality screen, prices and prompt sets in the real window.
+
+use rust_xlsxwriter::Workbook;
+use serde_json::json;
+use tokenpace_sim::{Model, Script, Simulator};
+use tokenpace_testkit::Home;
+use tokenpace_testkit::window::Window;
+
+const APP: &str = env!("CARGO_BIN_EXE_tokenpace-desktop");
+
+/// Doubles the number that ends the prompt, but gets those below `wrong_below` wrong.
+fn doubler(wrong_below: u32) -> Model {
+    Model::new("doubler").reply(move |request| {
+        let number: u32 = request.prompt.rsplit(' ').next().unwrap().parse().unwrap_or(0);
+        format!("<b>That makes</b> {}.", 2 * number + u32::from(number < wrong_below))
+    })
+}
+
+fn open_with_lab(home: &Home, lab: &Simulator) -> Option<Window> {
+    let mut window = Window::open(APP, home)?;
+    window.call("save_provider", json!({"draft": {"name": "Lab", "url": lab.url()}, "agreed": true})).unwrap();
+    window.call("list_models", json!({"provider": "lab"})).unwrap();
+    window.restart();
+    window.go("Quality");
+    Some(window)
+}
+
+fn choose(window: &Window, models: &[&str]) {
+    window.click("Choose models");
+    models.iter().for_each(|model| window.click(model));
+    window.click("Done");
+}
+
+#[test]
+fn a_spreadsheet_is_opened_run_and_pinned_and_catches_a_degraded_model() {
+    let (home, lab) = (Home::new(), Simulator::start(vec![doubler(0)]).unwrap());
+    let mut workbook = Workbook::new();
+    let sheet = workbook.add_worksheet();
+    sheet.write(0, 0, "Our sums").unwrap().write_row(2, 0, ["Prompt", "Expected", "Check"]).unwrap();
+    for number in 0..10 {
+        sheet.write_row(number + 3, 0, [&format!("Double {number}"), "", "Number"]).unwrap();
+        sheet.write(number + 3, 1, 2 * number).unwrap();
+    }
+    sheet.write(5, 1, "four").unwrap();
+    let file = home.path().join("sums.xlsx");
+    workbook.save(&file).unwrap();
+
+    let Some(window) = open_with_lab(&home, &lab) else { return };
+    window.wait_for_text("No suite has been run yet");
+    window.screenshots("quality-empty");
+    window.upload("Open a file", &file);
+    window.wait_for_text("“four” is not a number");
+    window.screenshots("quality-editor");
+    window.fill("Expected, line 6", "4");
+    window.wait_until_gone("is not a number");
+    window.click("Save");
+    window.wait_for_text("The number 18");
+
+    choose(&window, &["doubler"]);
+    window.wait_for_text("Cost unknown: no price for lab/doubler.");
+    window.click("Prices");
+    window.fill("Input price of doubler", "1000");
+    window.click("Save");
+    window.wait_for_text("Give both an input and an output price");
+    window.fill("Output price of doubler", "0");
+    window.screenshots("quality-prices");
+    window.click("Save");
+    window.wait_for_text("About $");
+
+    window.click("Run the suite");
+    window.wait_for_text("doubler got 10 of 10 right, at $0.00200 a right answer.");
+    window.click("Pin as baseline");
+    window.wait_for_text("Unpin");
+    window.click("Back");
+
+    lab.set_model(doubler(7));
+    window.wait_for_text("Compare with the baseline of");
+    window.screenshots("quality-form");
+    window.click("Run the suite");
+    window.wait_for_text("doubler did worse than the baseline.");
+    window.wait_for_text("A real drop (p = 0.016): 7 broke and 0 mended, of 10.");
+    assert_eq!(window.texts("article pre")[2..4], ["<b>That makes</b> 2.", "<b>That makes</b> 3."]);
+    window.screenshots("quality-drop");
+}
+
+#[test]
+fn the_demo_takes_the_built_in_suite_and_the_chart_marks_the_unbeaten() {
+    let home = Home::new();
+    let Some(window) = Window::open(APP, &home) else { return };
+    window.go("Quality");
+    choose(&window, &["quick", "ignores-format"]);
+    window.wait_for_text("80 requests. About $");
+    window.click("Run the suite");
+    window.wait_for_text("of 80 requests");
+    window.screenshots("quality-running");
+    window.wait_for_text("leads with");
+    assert!(window.wait_for_charts().iter().any(|chart| chart.contains("against cost")));
+    window.screenshots("quality-result");
+    window.select("Model", "ignores-format");
+    window.wait_for_text("It called no tool; get_weather was needed.");
+    window.screenshots("quality-answers");
+}
+
+#[test]
+fn a_typed_in_set_drives_a_speed_test_and_the_catalogue_waits_to_be_asked() {
+    let catalogue = json!({"openai": {"models": {"m": {"cost": {"input": 1, "output": 4}}}}});
+    let options = Simulator::options().record().other_paths(move |_| Script::json(200, &catalogue));
+    let (mut home, lab) = (Home::new(), options.start(vec![doubler(0)]).unwrap());
+    home.set("TOKENPACE_CATALOGUE_URL", format!("{}/api.json", lab.url()));
+    let Some(window) = open_with_lab(&home, &lab) else { return };
+    window.click("Type one in");
+    window.fill("Name", "Mine");
+    window.fill("Prompt, line 1", "Double 21");
+    window.click("Cancel");
+    window.click("Undo");
+    window.click("Add a case");
+    window.fill("Prompt, line 2", "翻倍 22");
+    window.click("Save");
+    window.wait_for_text("2 cases");
+
+    window.go("Test");
+    window.click("doubler");
+    window.click("Options");
+    window.select("Prompt set", "Mine");
+    window.wait_for_text("Cost unknown");
+    window.screenshots("test-estimate");
+    window.click("Prices");
+    window.wait_for_text("US dollars a million tokens");
+    assert!(lab.requests().iter().all(|request| request.path != "/api.json"));
+    window.click("Fetch prices from models.dev");
+    window.wait_for_text("Fetched ");
+    window.fill("Input price of doubler", "1");
+    window.fill("Output price of doubler", "2");
+    window.click("Save");
+    window.wait_for_text("About $");
+    window.click("Run");
+    window.wait_for_text("Spent $");
+    window.screenshots("test-spend");
+    let was_sent = |prompt| lab.generations().iter().any(|request| request.prompt.ends_with(prompt));
+    assert!(was_sent("Double 21") && was_sent("翻倍 22"));
+}
