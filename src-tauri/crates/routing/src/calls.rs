@@ -1,0 +1,28 @@
+//! The window's calls for routes and weights.
+
+use crate::{Export, Format, Outcome, Preview, Profile, Query, Route};
+use std::collections::BTreeMap;
+use std::path::PathBuf;
+use tokenpace_core::{Core, Run};
+use tokenpace_measure::{Criterion, Result};
+use tokenpace_openclaw::Environment;
+
+fn export(core: &Core, query: &Query, format: Format) -> Result<Export> {
+    crate::export(core, &Environment::current(), &crate::route(core, query)?, format)
+}
+
+tokenpace_core::calls! { |core|
+    default_route_query() -> Query = Ok(Query::default());
+    route(query: Query) -> Route = crate::route(core, &query);
+    export_route(query: Query, format: Format) -> Export = export(core, &query, format);
+    save_route(query: Query, format: Format, save_to: PathBuf) -> () =
+        tokenpace_report::write_file(&save_to, export(core, &query, format)?.content.as_bytes());
+    preview_route(query: Query) -> Preview = crate::preview(&Environment::current(), &crate::route(core, &query)?);
+    apply_route(query: Query, before: String, after: String) -> Outcome =
+        crate::apply(core, &Environment::current(), &crate::route(core, &query)?, (&before, &after));
+
+    weight_profiles() -> Vec<Profile> = crate::profiles(core);
+    save_weights(name: String, weights: BTreeMap<Criterion, f64>) -> Profile = crate::save_profile(core, &name, &weights);
+    remove_weights(name: String) -> () = crate::remove_profile(core, &name);
+    regraded_run(id: String, weights: String) -> Run = Ok(crate::regrade(core.run(&id)?, &crate::profile(core, &weights)?));
+}

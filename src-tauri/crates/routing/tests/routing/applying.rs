@@ -1,0 +1,69 @@
+use crate::support::*;
+use serde_json::json;
+use std::fs::read_to_string;
+use std::path::PathBuf;
+use tokenpace_routing::*;
+use tokenpace_sim::Simulator;
+use tokenpace_testkit::LlamaServer;
+
+/// OpenClaw knows the server as `local`, and we know it as `ours`. Its quickest model cannot call tools.
+fn stage() -> (Scene, Simulator, PathBuf) {
+    let mut scene = Scene::new();
+    let models = vec![quick("tiny"), calling_tools("good"), calling_tools("smol")];
+    let server = Simulator::options().key(LlamaServer::KEY).record().start(models).unwrap();
+    let url = format!("{}/v1", server.url());
+    let config = scene.home.configure_openclaw(&url);
+    scene.tested_at(
+        &url,
+        &[("ours/tiny", perfect()), ("ours/good", starting_after(1.0)), ("ours/smol", starting_after(2.0))],
+    );
+    (scene, server, config)
+}
+
+fn apply_as_shown(scene: &Scene, route: &Route) -> Outcome {
+    let shown = preview(&scene.environment(), route).unwrap().change;
+    apply(&scene.core, &scene.environment(), route, (&shown.before, &shown.after)).unwrap()
+}
+
+#[test]
+fn a_preview_touches_nothing_and_a_quick_model_without_tools_is_refused() {
+    let (scene, server, config) = stage();
+    let (before, route) = (read_to_string(&config).unwrap(), scene.route(|_| {}));
+    assert!(preview(&scene.environment(), &route).unwrap().change.after.contains("local/tiny"));
+    assert!(apply(&scene.core, &scene.environment(), &route, ("another", "change")).is_err());
+    assert!(server.requests().is_empty());
+
+    let outcome = apply_as_shown(&scene, &route);
+    assert_eq!(outcome.checks.iter().map(|checked| checked.check.fit).collect::<Vec<_>>(), [false, true, true]);
+    assert!(outcome.applied.is_none());
+    assert_eq!(read_to_string(&config).unwrap(), before);
+}
+
+#[test]
+fn a_model_that_openclaw_cannot_reach_is_named_and_defined_in_the_export() {
+    let (scene, ..) = stage();
+    scene.tested(1, &[("far/away", starting_after(1.0))]);
+    let route = scene.route(|_| {});
+    assert!(preview(&scene.environment(), &route).err().unwrap().message.en.contains("leave far/away out"));
+    let exported = export(&scene.core, &scene.environment(), &route, Format::OpenClaw).unwrap().content;
+    let config: serde_json::Value = serde_json::from_str(&exported).unwrap();
+    let model = json!({ "primary": "local/tiny", "fallbacks": ["tokenpace-far/away", "local/good"] });
+    assert_eq!(config["agents"]["defaults"]["model"], model);
+    assert_eq!(config["models"]["providers"].as_object().unwrap().len(), 1);
+}
+
+#[test]
+fn the_real_openclaw_uses_an_applied_route() {
+    let (mut scene, _server, config) = stage();
+    let Some(()) = scene.home.install_openclaw() else { return };
+    let before = read_to_string(&config).unwrap();
+    let route = scene.route(|query| query.excluded = vec![named("ours/tiny")]);
+    let applied = apply_as_shown(&scene, &route).applied.unwrap();
+    assert!(applied.validated);
+    assert_eq!(read_to_string(applied.backup.unwrap()).unwrap(), before);
+    assert!(read_to_string(&config).unwrap().contains("// Keep OpenClaw off the network."));
+
+    let status = scene.home.openclaw_json(&["models", "status"]);
+    assert_eq!((&status["defaultModel"], &status["fallbacks"]), (&json!("local/good"), &json!(["local/smol"])));
+    assert!(!preview(&scene.environment(), &route).unwrap().is_needed);
+}

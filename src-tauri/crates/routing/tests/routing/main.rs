@@ -1,0 +1,5 @@
+mod applying;
+mod choosing;
+mod exporting;
+mod support;
+mod weights;
