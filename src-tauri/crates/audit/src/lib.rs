@@ -12,4 +12,4 @@ pub mod switch;
 pub use entry::{Basis, Entry};
 pub use files::{check_folder, default_folder, write_files};
 pub use server::{DEFAULT_PORT, Server};
-pub use standings::{Audit, Standing, audit, standings};
+pub use standings::{Audit, Standing, audit};

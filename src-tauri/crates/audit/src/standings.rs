@@ -60,7 +60,7 @@ pub fn audit(core: &Core) -> Result<Audit> {
 }
 
 /// Of the runs that were made on this computer and not simulated or deleted.
-pub fn standings(core: &Core) -> Result<Vec<Entry>> {
+fn standings(core: &Core) -> Result<Vec<Entry>> {
     core.store().read(|connection| {
         let mut query =
             connection.prepare_cached("SELECT DISTINCT provider, model, effort FROM results ORDER BY 1, 2, 3")?;

@@ -61,6 +61,8 @@ fn both_ways_measure_the_real_server() {
     assert!(sample["output_tokens"].as_u64() > Some(0) && sample["tokens_per_s"].as_f64() > Some(0.0));
     assert!(timed.notes.contains("--max-tokens is ignored") && timed.report.to_lowercase().contains("end to end"));
 
+    assert!(!timed.report.contains("Max tokens"));
+
     home.set("LOCAL_KEY", "a-wrong-key");
     let refused = tokenpace(&home, &via_cli);
     assert_eq!((refused.status, statuses(&refused)), (1, vec!["api_error"]));

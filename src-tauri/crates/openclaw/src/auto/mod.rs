@@ -44,7 +44,10 @@ impl Auto {
         let ways = Ways::new(core, &config)?;
         let (mut targets, mut seen) = (Vec::new(), HashSet::new());
         for model in chosen(&config, wanted)? {
-            let way = if wanted.via_cli { Way::Command { reason: Text::default() } } else { ways.to(&model) };
+            let way = match wanted.via_cli {
+                true => Way::Command { reason: text!("--via-cli asks for that.", "这是 --via-cli 的要求。") },
+                false => ways.to(&model),
+            };
             let planned = match &way {
                 Way::Direct { target, .. } => target.clone(),
                 Way::Command { .. } => tokenpace_core::ModelRef::new(core.lend_name(&model.provider), &model.model),
@@ -106,8 +109,10 @@ impl Auto {
 
     pub fn start(self, core: &Core, mut settings: Settings) -> Result<RunHandle> {
         settings.end_to_end = !self.targets.iter().any(Target::is_direct);
-        if settings.end_to_end && settings.probes == Probes::Full {
-            settings.probes = Probes::Stream;
+        // The record must show what was done: no cap was sent, and no quality probe.
+        if settings.end_to_end {
+            settings.max_tokens = None;
+            settings.probes = if settings.probes == Probes::Ping { Probes::Ping } else { Probes::Stream };
         }
         core.start(Plan::new(RunKind::Test, self.models(), settings), async move |runner| {
             let is_direct = |lane: &&Lane| self.targets[lane.index].is_direct();

@@ -6,8 +6,7 @@ mod real;
 mod route;
 mod skill;
 
-use std::fs::{self, Permissions};
-use std::os::unix::fs::PermissionsExt;
+use std::fs;
 use tokenpace_openclaw::{Config, Environment, ModelRef, Selection};
 use tokenpace_testkit::Home;
 
@@ -40,8 +39,9 @@ fn selection(names: &[&str]) -> Selection {
 
 /// A shell script in OpenClaw's place, for behaviour that the real one cannot be made to show.
 fn stand_in(home: &Home, script: &str) {
-    let path = home.write("bin/openclaw", format!("#!/bin/sh\nPATH=/usr/bin:/bin\n{script}\n"));
-    fs::set_permissions(path, Permissions::from_mode(0o755)).unwrap();
+    let path = home.write("script", format!("#!/bin/sh\nPATH=/usr/bin:/bin\n{script}\n"));
+    // Copied by another process: a file that one of our threads had open during a fork cannot be run.
+    assert!(home.command("/usr/bin/install").arg("-D").arg(path).arg("bin/openclaw").status().unwrap().success());
 }
 
 /// The living processes that were started in this home.
