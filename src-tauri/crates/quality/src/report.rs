@@ -10,6 +10,7 @@ use tokenpace_measure::{Result, Text, text};
 use tokenpace_report::{Block, Findings, Table, figure};
 
 const EXCERPT_CHARS: usize = 90;
+const EXCERPT_HEAD: usize = 60;
 
 pub fn findings(core: &Core, run: &Run) -> Result<Findings> {
     let evaluation = Evaluation::of(core, run)?;
@@ -35,11 +36,9 @@ pub fn excerpt(text: &str) -> Text {
     let characters: Vec<char> = text.split_whitespace().collect::<Vec<_>>().join(" ").chars().collect();
     Text::verbatim(match characters.len().checked_sub(EXCERPT_CHARS) {
         None | Some(0) => String::from_iter(characters),
-        Some(excess) => characters[..EXCERPT_CHARS / 2]
-            .iter()
-            .chain(&['…'])
-            .chain(&characters[EXCERPT_CHARS / 2 + excess..])
-            .collect(),
+        Some(excess) => {
+            characters[..EXCERPT_HEAD].iter().chain(&['…']).chain(&characters[EXCERPT_HEAD + excess..]).collect()
+        }
     })
 }
 

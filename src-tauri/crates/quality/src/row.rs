@@ -39,7 +39,15 @@ impl Row {
         [&self.prompt, &self.expected, &self.system].iter().all(|cell| cell.trim().is_empty())
     }
 
-    /// `Err` says what is wrong with the row.
+    /// What is wrong with the row. This compiles its pattern or schema, which [`Self::to_case`] spares itself.
+    pub fn problem(&self) -> Option<Text> {
+        match self.to_case().map(|case| case.check) {
+            Ok(Some(Check::Regex(pattern))) => compile_regex(&pattern).err(),
+            Ok(Some(Check::Json { schema, .. })) => compile_schema(&schema).err(),
+            case => case.err(),
+        }
+    }
+
     pub fn to_case(&self) -> Result<Case, Text> {
         if self.prompt.trim().is_empty() {
             return Err(text!("The prompt is empty.", "提示词为空。"));
@@ -67,7 +75,7 @@ impl Row {
             ("" | "contains", _) => Check::Contains(expected.into()),
             ("equals", _) => Check::Equals(expected.into()),
             ("number", _) => Check::Number(ExpectedNumber::parse(expected)?),
-            ("regex", _) => compile_regex(expected).map(|_| Check::Regex(expected.into()))?,
+            ("regex", _) => Check::Regex(expected.into()),
             ("json_schema", _) => Check::Json { schema: parse_schema(expected)?, values: None },
             (name, _) => {
                 return Err(text!(
@@ -92,6 +100,5 @@ fn parse_schema(written: &str) -> Result<Value, Text> {
             "期望值是 JSON，但不是 Schema。请加上“type”或“properties”，或用“const”指定确切的值。"
         ));
     }
-    compile_schema(&schema)?;
     Ok(schema)
 }

@@ -63,11 +63,11 @@ fn idiom(dice: &mut Dice) -> Case {
 fn only_chinese(dice: &mut Dice) -> Case {
     let (city, word) = (dice.one(CITIES), dice.one(&["清晨", "街道", "秋天", "朋友", "灯火"]));
     let prompt = format!(
-        "用中文写一句介绍{city}的话，不超过 60 个字，以“{city}”开头，必须包含“{word}”，不得出现“的”字和英文字母。只写这句话。"
+        "用中文写一句介绍{city}的话，10 到 60 个字，以“{city}”开头，必须包含“{word}”，不得出现“的”字和英文字母。只写这句话。"
     );
     let rules = vec![
         must(format!("^[“\"「]?{city}"), text!("Start with {city}.", "以“{city}”开头。")),
-        must("^.{6,70}$", text!("One sentence of up to 60 characters.", "一句话，不超过 60 个字。")),
+        must("^.{8,70}$", text!("One sentence of about 10 to 60 characters.", "一句话，约 10 到 60 个字。")),
         must(word, text!("Mention “{word}”.", "包含“{word}”。")),
         must_not("[的A-Za-z]", text!("Neither 的 nor a Latin letter.", "不含“的”字和英文字母。")),
     ];

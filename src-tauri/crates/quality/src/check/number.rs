@@ -2,7 +2,7 @@
 
 use super::words::{fold, labelled_answer, plain};
 use super::{Judgement, require};
-use regex::Regex;
+use regex::{Match, Regex};
 use std::fmt;
 use std::sync::LazyLock;
 use tokenpace_measure::{Text, text};
@@ -127,7 +127,10 @@ impl Expected {
 pub(super) fn all_in(text: &str) -> Vec<f64> {
     let text = text.replace("{,}", ",");
     let numbers = IN_PROSE.captures_iter(&text).filter_map(|found| {
-        let size: f64 = found["digits"].replace(',', "").parse().ok()?;
+        // The 2 of m² and of CO2 belongs to a name.
+        let is_in_name = |digits: &Match| text[..digits.start()].ends_with(|before: char| before.is_ascii_alphabetic());
+        let size: f64 =
+            found.name("digits").filter(|digits| !is_in_name(digits))?.as_str().replace(',', "").parse().ok()?;
         Some(if found.name("minus").is_some() { -size } else { size })
     });
     numbers.collect()

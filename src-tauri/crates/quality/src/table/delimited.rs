@@ -5,6 +5,9 @@ use super::Table;
 use super::columns::{self, Record};
 use tokenpace_measure::{Text, text};
 
+/// As many columns as Excel has.
+const MOST_CELLS: usize = 16_384;
+
 pub fn read(content: &str) -> Result<Table, Text> {
     let headers = [',', ';', '\t'].into_iter().filter_map(|separator| {
         columns::header(Records::new(content, separator)).map(|(header, columns)| (separator, header, columns))
@@ -57,9 +60,15 @@ impl<'a> Records<'a> {
     }
 
     fn record(&mut self) -> Record {
+        let filled = self.rest.trim_start_matches('\n');
+        self.line += self.rest.len() - filled.len();
+        self.rest = filled;
         let mut record = Record { line: self.line, cells: Vec::new(), damage: None };
         loop {
-            record.cells.push(self.cell(&mut record.damage));
+            let cell = self.cell(&mut record.damage);
+            if record.cells.len() < MOST_CELLS {
+                record.cells.push(cell);
+            }
             let end = self.rest.chars().next();
             self.rest = self.rest.get(1..).unwrap_or_default();
             if matches!(end, None | Some('\n')) {

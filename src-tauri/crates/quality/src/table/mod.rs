@@ -31,7 +31,7 @@ impl Line {
     /// `damage` is a fault of the file's syntax, which outranks any in the cells that it garbled.
     pub(crate) fn new(line: usize, mut row: Row, damage: Option<Text>) -> Self {
         row.check = check_name(&row.check).to_owned();
-        let problem = damage.or_else(|| row.to_case().err());
+        let problem = damage.or_else(|| row.problem());
         Self { line, row, problem }
     }
 }

@@ -59,6 +59,7 @@ fn number_reads_the_conclusion() {
         "$\\boxed{42}$, in 2 steps",
         "答案：４２支",
         "42.00",
+        "42 m² of CO2",
         "At first I got 41, but it is 42.",
     ];
     let wrong = ["41", "420", "4.2", "-42", "42.4", "42 or maybe 43", "Not 42.\nAnswer: 40", "many", "7 boxes"];
@@ -114,7 +115,7 @@ fn a_row_that_cannot_be_checked_says_why() {
         ("schema", r#"{"$ref":"other.json"}"#, "not valid"),
     ] {
         let row = Row { prompt: "?".into(), expected: expected.into(), check: check.into(), ..Row::default() };
-        let problem = row.to_case().unwrap_err().en;
+        let problem = row.problem().unwrap().en;
         assert!(problem.contains(cause), "{check} {expected}: {problem}");
     }
 }
