@@ -4,6 +4,7 @@
 
 mod commands;
 mod events;
+mod tray;
 mod window;
 
 use std::hash::{DefaultHasher, Hash, Hasher};
@@ -37,10 +38,12 @@ fn main() {
             let opened = tokenpace_api::open();
             if let Ok(core) = &opened {
                 events::forward(app.handle().clone(), core.subscribe());
+                tray::start(app.handle(), core);
             }
             app.manage(commands::Opened(opened));
             Ok(())
         })
-        .run(context)
-        .expect("the window could not be opened");
+        .build(context)
+        .expect("the window could not be opened")
+        .run(tray::on_event);
 }

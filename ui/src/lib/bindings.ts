@@ -14,6 +14,14 @@ certainty: Text | null,
  */
 caveat: Text | null, };
 
+export type Alert = { kind: AlertKind, at: string, run: string | null, simulated: boolean, sentence: Text, provider: string, model: string, 
+/**
+ * Reasoning effort: `none`, `minimal`, `low`, `medium`, `high`, or a budget of tokens.
+ */
+effort: string | null, };
+
+export type AlertKind = "down" | "grade_dropped" | "slower" | "recovered" | "quota_spent" | "cannot_check";
+
 export type Arrivals = "poisson" | "constant";
 
 export type AuditSwitch = { on: boolean, port: number, 
@@ -82,6 +90,16 @@ export type Criterion = "latency_ms" | "ttfa_ms" | "chars_per_s" | "max_gap_ms" 
 
 export type CriterionScore = { criterion: Criterion, group: ScoreGroup, weight: number, score: number | null, };
 
+export type DailyUse = { 
+/**
+ * On a day when it runs, second tries aside.
+ */
+requests: number, request_cap: number, 
+/**
+ * Null unless every model has a price.
+ */
+dollars: number | null, sentence: Text, };
+
 export type Deletion = { runs: number, at: number, };
 
 export type Distribution = { count: number, mean: number | null, p50: number | null, p90: number | null, p99: number | null, 
@@ -130,7 +148,7 @@ export type Event = { "type": "run_started", run: string, outline: Run, progress
 
 export type FigureChoice = { figure: TrendFigure, label: Text, meaning: Text, };
 
-export type FigurePair = { label: Text, meaning: Text, values: [Text | null, Text | null], 
+export type FigurePair = { figure: TrendFigure, label: Text, meaning: Text, values: [Text | null, Text | null], 
 /**
  * The later value over the earlier.
  */
@@ -472,6 +490,78 @@ notes: Array<Text>, provider: string, model: string,
  */
 effort: string | null, };
 
+export type MonitorDraft = { 
+/**
+ * The monitor that this changes; null for a new one.
+ */
+id: string | null, spec: MonitorSpec, webhook: WebhookChoice | null, };
+
+export type MonitorFinding = { at: string, run: string | null, health: MonitorHealth, reason: Text | null, ttft_ms: number | null, tokens_per_s: number | null, score: number | null, grade: Grade | null, partial: boolean, };
+
+export type MonitorHealth = "up" | "shaky" | "down" | "offline" | "out_of_quota" | "blocked" | "not_tested";
+
+export type MonitorOverview = { monitors: Array<MonitorView>, 
+/**
+ * Whether any process is running them.
+ */
+running: boolean, has_tray: boolean, };
+
+export type MonitorSpec = { 
+/**
+ * Empty takes the first model's.
+ */
+name: string, models: Array<ModelRef>, schedule: string, settings: RunSettings, 
+/**
+ * Null is twice the planned use, and ten more.
+ */
+daily_requests: number | null, 
+/**
+ * Null is no cap in money.
+ */
+daily_dollars: number | null, desktop_alerts: boolean, };
+
+export type MonitorState = "scheduled" | "waiting" | "paused" | "out_of_quota";
+
+export type MonitorStrip = { name: string, out_of_quota: boolean, 
+/**
+ * Oldest first.
+ */
+checks: Array<MonitorFinding>, provider: string, model: string, 
+/**
+ * Reasoning effort: `none`, `minimal`, `low`, `medium`, `high`, or a budget of tokens.
+ */
+effort: string | null, };
+
+export type MonitorUsed = { requests: number, 
+/**
+ * Of the requests whose cost is known.
+ */
+dollars: number, unpriced: number, };
+
+export type MonitorView = { id: string, name: string, state: MonitorState, simulated: boolean, schedule: Text, probes: Probes, next_at: string | null, today: MonitorUsed, spend_today: Text, daily_requests: number, daily_dollars: number | null, spend_cap: Text | null, 
+/**
+ * Its site or its variable, never its URL.
+ */
+webhook: string | null, 
+/**
+ * Why the last check was left out, or an alert did not arrive.
+ */
+problems: Array<Text>, models: Array<MonitorStrip>, 
+/**
+ * Newest first.
+ */
+alerts: Array<Alert>, };
+
+export type OpenClawApplied = { 
+/**
+ * The file as it was; none if it already said what was wanted.
+ */
+backup: string | null, 
+/**
+ * Whether OpenClaw checked the result. Where it is not installed, only our own reading did.
+ */
+validated: boolean, };
+
 export type OpenClawModel = { name: string, provider: string, role: OpenClawRole, 
 /**
  * Where it is called directly.
@@ -493,6 +583,12 @@ export type OpenClawOverview = { config_path: string, has_command: boolean, has_
 models: Array<OpenClawModel>, };
 
 export type OpenClawRole = "primary" | "fallback" | "listed";
+
+export type PassRate = { 
+/**
+ * From 0 to 1. A case that needs a feature which the model lacks counts against it.
+ */
+share: number, suite: Text, run: string, at: string, };
 
 export type Pasted = { draft: ProviderDraft, 
 /**
@@ -635,6 +731,108 @@ export type Reply = { answer: string, reasoning: string, tool_calls: Array<ToolC
 chunks: Array<Chunk>, };
 
 export type ReportFormat = "markdown" | "csv" | "json" | "html" | "svg" | "png";
+
+export type Route = { sentence: Text, caveat: Text | null, 
+/**
+ * The `name` of one of `models`.
+ */
+primary: string | null, fallbacks: Array<string>, weights: string, days: number, simulated: boolean, 
+/**
+ * Whether these days hold simulated runs where the route is real, or real ones where it is simulated.
+ */
+has_other_kind: boolean, 
+/**
+ * The primary, the fallbacks in order, then the rest, best first.
+ */
+models: Array<RouteCandidate>, };
+
+export type RouteCandidate = { 
+/**
+ * As `provider/model`.
+ */
+name: string, role: RouteRole, reason: Text, grade: Grade | null, score: number | null, partial: boolean, criteria: Array<CriterionScore>, quality: PassRate | null, provider: string, model: string, 
+/**
+ * Reasoning effort: `none`, `minimal`, `low`, `medium`, `high`, or a budget of tokens.
+ */
+effort: string | null, url: string, 
+/**
+ * In the newest run.
+ */
+alive: boolean, checked_at: string, newest_run: string, runs: number, runs_down: number, 
+/**
+ * The graded requests.
+ */
+requests: number, failed: number, freezes: number, 
+/**
+ * The median of the runs' medians.
+ */
+ttfa_ms: number | null, decode_tokens_per_s: number | null, 
+/**
+ * The grade rests on a prompt or cap of the user's own.
+ */
+custom: boolean, 
+/**
+ * Why it is down.
+ */
+failure: Text | null, };
+
+export type RouteCheck = { provider: string, model: string, 
+/**
+ * Reasoning effort: `none`, `minimal`, `low`, `medium`, `high`, or a budget of tokens.
+ */
+effort: string | null, fit: boolean, 
+/**
+ * As the provider or the catalogue states it.
+ */
+context_tokens: number | null, sentence: Text, 
+/**
+ * The stored run that holds the requests.
+ */
+run: string, };
+
+export type RouteExport = { content: string, 
+/**
+ * What is left for the user to do.
+ */
+notes: Array<Text>, };
+
+export type RouteFormat = "openclaw" | "litellm";
+
+export type RouteOutcome = { sentence: Text, checks: Array<RouteCheck>, 
+/**
+ * Null where a check failed, and so nothing was written.
+ */
+applied: OpenClawApplied | null, };
+
+export type RoutePreview = { 
+/**
+ * False where the config says this already.
+ */
+is_needed: boolean, notes: Array<Text>, 
+/**
+ * The config, or the included file that holds the setting.
+ */
+file: string, 
+/**
+ * Such as `agents.defaults.model`.
+ */
+setting: string, before: string, after: string, };
+
+export type RouteQuery = { 
+/**
+ * A profile's name.
+ */
+weights: string, days: number, fallbacks: number, 
+/**
+ * The share of its newest suite that a model must have passed, from 0 to 1.
+ */
+quality_floor: number | null, 
+/**
+ * The user's own choice, which holds while it is alive and above the floor.
+ */
+primary: ModelRef | null, excluded: Array<ModelRef>, simulated: boolean, };
+
+export type RouteRole = "primary" | "fallback" | "spare" | "excluded" | "down" | "ungraded" | "below_floor" | "weak";
 
 export type Run = { schema: number, id: string, kind: RunKind, state: RunState, started_at: string, ended_at: string | null, simulated: boolean, 
 /**
@@ -882,7 +1080,15 @@ status: Text, rounds: number, failed_rounds: number, median: number | null,
  */
 ratio: number | null, interval: Interval | null, };
 
+export type WebhookChoice = { "kind": "url", url: string, keep_in: KeyStore, } | { "kind": "variable", name: string, } | { "kind": "same_as", monitor: string, };
+
 export type WeekChart = { chart: Chart, line: number | null, lines: Array<LineChoice>, };
+
+export type WeightProfile = { name: string, label: Text, 
+/**
+ * Null for the user's own.
+ */
+purpose: Text | null, weights: { [key in Criterion]?: number }, };
 
 export type Wire = { url: string, request_headers: Array<[string, string]>, request_body: string, 
 /**
@@ -896,12 +1102,15 @@ response_body: string, };
 
 export type Calls = {
   adopt_openclaw_provider: { args: { provider: string; keep_in: KeyStore; agreed: boolean }; result: ProviderView };
+  apply_route: { args: { query: RouteQuery; before: string; after: string }; result: RouteOutcome };
   audit_switch: { args: Record<string, never>; result: AuditSwitch };
   catalogue_info: { args: Record<string, never>; result: CatalogueInfo | null };
+  check_monitor_now: { args: { id: string }; result: null };
   check_suite: { args: { suite: Suite }; result: SuiteTable };
   comparison_settings: { args: { settings: RunSettings; comparison: Comparison }; result: RunSettings };
   default_comparison: { args: Record<string, never>; result: Comparison };
   default_load_plan: { args: Record<string, never>; result: LoadPlan };
+  default_route_query: { args: Record<string, never>; result: RouteQuery };
   default_settings: { args: Record<string, never>; result: RunSettings };
   delete_runs: { args: { ids: Array<string> }; result: Deletion };
   delete_simulated_runs: { args: Record<string, never>; result: Deletion };
@@ -911,6 +1120,7 @@ export type Calls = {
   evaluation_charts: { args: { id: string; look: Look }; result: Array<Chart> };
   export_chart: { args: { chart: Chart; heading: Text; format: ReportFormat; look: Look; save_to: string }; result: null };
   export_history: { args: { location: string; save_to: string }; result: HistoryExported };
+  export_route: { args: { query: RouteQuery; format: RouteFormat }; result: RouteExport };
   export_run: { args: { id: string; format: ReportFormat; look: Look; save_to: string }; result: null };
   fetch_catalogue: { args: Record<string, never>; result: CatalogueInfo };
   fill_demo_month: { args: Record<string, never>; result: number };
@@ -935,10 +1145,15 @@ export type Calls = {
   load_stakes: { args: { models: Array<ModelRef>; plan: LoadPlan }; result: LoadStakes };
   model_colors: { args: { names: Array<string> }; result: Array<string> };
   model_prices: { args: { models: Array<ModelRef> }; result: Array<ModelPrice> };
+  monitor_daily_use: { args: { spec: MonitorSpec }; result: DailyUse };
+  monitor_draft: { args: { id: string | null }; result: MonitorDraft };
+  monitors: { args: Record<string, never>; result: MonitorOverview };
   openclaw_overview: { args: Record<string, never>; result: OpenClawOverview };
   own_location: { args: Record<string, never>; result: string | null };
+  pause_monitor: { args: { id: string }; result: null };
   pin_baseline: { args: { id: string }; result: null };
   presets: { args: Record<string, never>; result: Array<Preset> };
+  preview_route: { args: { query: RouteQuery }; result: RoutePreview };
   preview_suite: { args: { choice: SuiteChoice }; result: SuitePreview };
   provider_draft: { args: { id: string }; result: ProviderDraft };
   providers: { args: Record<string, never>; result: Array<ProviderView> };
@@ -946,17 +1161,25 @@ export type Calls = {
   quality_runs: { args: Record<string, never>; result: Array<QualityRun> };
   read_pasted: { args: { pasted: string }; result: Pasted };
   read_suite_file: { args: { name: string; base64: string }; result: SuiteTable };
+  regraded_run: { args: { id: string; weights: string }; result: Run };
+  remove_monitor: { args: { id: string }; result: null };
   remove_provider: { args: { id: string }; result: null };
   remove_suite: { args: { name: string }; result: null };
+  remove_weights: { args: { name: string }; result: null };
   requests_per_model: { args: { settings: RunSettings }; result: number };
+  resume_monitor: { args: { id: string }; result: null };
+  route: { args: { query: RouteQuery }; result: Route };
   run: { args: { id: string }; result: Run };
   run_as_text: { args: { id: string; format: ReportFormat; language: Language }; result: string };
   run_charts: { args: { id: string; look: Look }; result: Array<Chart> };
   run_spend: { args: { id: string }; result: RunSpend };
   running_runs: { args: Record<string, never>; result: Array<RunningRun> };
   sample_detail: { args: { id: number }; result: SampleDetail };
+  save_monitor: { args: { draft: MonitorDraft; agreed: boolean }; result: string };
   save_provider: { args: { draft: ProviderDraft; agreed: boolean }; result: ProviderView };
+  save_route: { args: { query: RouteQuery; format: RouteFormat; save_to: string }; result: null };
   save_suite: { args: { suite: Suite; agreed: boolean }; result: string };
+  save_weights: { args: { name: string; weights: { [key in Criterion]?: number } }; result: WeightProfile };
   selftest: { args: Record<string, never>; result: Selftest };
   set_audit_switch: { args: { on: boolean; port: number | null }; result: AuditSwitch };
   set_price: { args: { model: ModelRef; price: Price | null }; result: null };
@@ -976,9 +1199,11 @@ export type Calls = {
   suites: { args: Record<string, never>; result: Array<SuiteOutline> };
   timeline_chart: { args: { id: string; model: number; look: Look }; result: Chart };
   try_provider: { args: { draft: ProviderDraft; model: string | null; agreed: boolean }; result: Trial };
+  try_webhook: { args: { webhook: WebhookChoice; agreed: boolean }; result: null };
   undo_deletion: { args: { deletion: Deletion }; result: null };
   unpin_baseline: { args: { id: string }; result: null };
   usual_load_levels: { args: { sweep: Sweep; search: boolean }; result: string };
   verdict: { args: { run: string }; result: Verdict | null };
+  weight_profiles: { args: Record<string, never>; result: Array<WeightProfile> };
   with_prompt_set: { args: { settings: RunSettings; name: string }; result: RunSettings };
 };

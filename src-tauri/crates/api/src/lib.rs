@@ -55,4 +55,6 @@ features! {
     tokenpace_quality::calls,
     tokenpace_audit::calls,
     tokenpace_openclaw::calls,
+    tokenpace_monitor::calls,
+    tokenpace_routing::calls,
 }

@@ -81,7 +81,7 @@ impl Endpoint {
         &self.redactor
     }
 
-    pub(crate) fn has_credentials(&self) -> bool {
+    pub fn has_credentials(&self) -> bool {
         self.headers.values().any(HeaderValue::is_sensitive) || !self.config.secret_query.is_empty()
     }
 

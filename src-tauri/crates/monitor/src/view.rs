@@ -9,7 +9,7 @@ use jiff::{Timestamp, ZonedDateTime};
 use serde::Serialize;
 use std::sync::atomic::{AtomicBool, Ordering};
 use tokenpace_core::{Core, DEMO, ModelRef, Probes};
-use tokenpace_cost::Spend;
+use tokenpace_cost::{Spend, dollars};
 use tokenpace_measure::{Result, Text};
 use ts_rs::TS;
 
@@ -51,6 +51,7 @@ pub struct View {
     pub spend_today: Text,
     pub daily_requests: u32,
     pub daily_dollars: Option<f64>,
+    pub spend_cap: Option<Text>,
     /// Its site or its variable, never its URL.
     pub webhook: Option<String>,
     /// Why the last check was left out, or an alert did not arrive.
@@ -120,6 +121,7 @@ fn view_of(core: &Core, monitor: Monitor) -> Result<View> {
         spend_today: Spend { known: today.dollars, unpriced: today.unpriced }.figure(),
         daily_requests: spec.request_cap()?,
         daily_dollars: spec.daily_dollars,
+        spend_cap: spec.daily_dollars.map(dollars),
         webhook: monitor.webhook.as_ref().map(|webhook| webhook.label()),
         problems: monitor.skipped.clone().into_iter().chain(webhook_problem).collect(),
         models,

@@ -115,6 +115,11 @@ pub fn regrade(mut run: Run, profile: &Profile) -> Run {
         result.summary = profile.regrade(std::mem::take(&mut result.summary));
     }
     run.advise();
+    // A report of it must not pass for one at the usual weights.
+    if profile.name != DEFAULT_PROFILE {
+        let Text { en, zh } = &profile.label;
+        run.advice.sentence = text!("With the {en} weights:", "按“{zh}”权重：").then(run.advice.sentence);
+    }
     run
 }
 

@@ -1,16 +1,18 @@
 <script lang="ts">
-  import { Card, Chart } from "$components";
+  import { Answer, Card, Chart } from "$components";
   import type { Run, Text } from "$lib/bindings";
   import { call } from "$lib/call";
-  import { say } from "$lib/language.svelte";
   import { query } from "$lib/query.svelte";
   import Spend from "../cost/Spend.svelte";
+  import Regrade from "../routing/Regrade.svelte";
   import Standings from "../verdict/Standings.svelte";
   import Leaderboard from "./Leaderboard.svelte";
   import SampleDialog from "./SampleDialog.svelte";
   import { t } from "./text";
 
-  let { run }: { run: Run } = $props();
+  let { run: stored }: { run: Run } = $props();
+  let regraded = $state.raw<Run>();
+  const run = $derived(regraded ?? stored);
   let openSample = $state<number>();
   const own = $derived((run.detail as { sentence?: Text } | null)?.sentence);
   const caveat = query(() => call("quality_caveat", { id: run.id }));
@@ -21,15 +23,16 @@
   const sample = $derived(owner?.samples.find(({ id }) => id === openSample));
 </script>
 
-<div class="verdict">
-  <p class="sentence" role="status">{say(own ?? run.advice.sentence)}</p>
-  {#each remarks as remark, index (index)}<p class="small muted">{say(remark)}</p>{/each}
-</div>
+<Answer sentence={own ?? run.advice.sentence} {remarks} />
 
 {#if run.kind === "compare"}<Standings {run} />{/if}
 
 <Card title={t.leaderboard} hint={run.settings.probes === "ping" ? undefined : t.leaderboardHint} flush>
-  {#snippet actions()}<div class="small"><Spend {run} /></div>{/snippet}
+  {#snippet actions()}<div class="small"><Spend {run} /></div>
+    {#if stored.state !== "running" && stored.models.some(({ grade }) => grade)}<Regrade
+        id={stored.id}
+        onregrade={(to) => (regraded = to)}
+      />{/if}{/snippet}
   <Leaderboard {run} onsample={(id) => (openSample = id)} />
 </Card>
 
@@ -44,22 +47,3 @@
 {/if}
 
 {#if owner && sample}<SampleDialog model={owner.name} {sample} onclose={() => (openSample = undefined)} />{/if}
-
-<style>
-  .verdict {
-    padding: 14px 18px;
-    border-radius: var(--radius-large);
-    background: var(--accent-soft);
-    overflow-wrap: anywhere;
-  }
-
-  .sentence {
-    font-size: 16px;
-    font-weight: 600;
-    letter-spacing: -0.01em;
-  }
-
-  .sentence + p {
-    margin-top: 3px;
-  }
-</style>

@@ -17,6 +17,8 @@ mod load;
 mod selftest;
 mod keys;
 mod models;
+mod monitor;
+mod route;
 mod providers;
 pub mod run;
 mod show;
@@ -37,6 +39,10 @@ pub enum Command {
     Suites(suites::Args),
     /// Show and set what models cost
     Prices(prices::Args),
+    /// Check models on a schedule, and alert when one changes
+    Monitor(monitor::Args),
+    /// Choose a primary and fallbacks from recent history, for OpenClaw or LiteLLM
+    Route(route::Args),
     /// List stored runs, newest first
     History(history::Args),
     /// Show a stored run, or write it as Markdown, CSV, JSON, HTML, SVG or PNG
@@ -79,6 +85,8 @@ impl Command {
             Self::Prices(args) => prices::run(args, app),
             Self::History(args) => history::run(args, app),
             Self::Audit => audit::run(app),
+            Self::Monitor(args) => monitor::run(args, app),
+            Self::Route(args) => route::run(args, app),
             Self::Serve(args) => serve::run(args, app),
             Self::Skill(args) => skill::run(args, app),
             Self::Completions(args) => completions::run(args),

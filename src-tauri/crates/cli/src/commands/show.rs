@@ -25,6 +25,9 @@ pub struct Args {
     /// The language of a Markdown or HTML report, or a picture
     #[arg(long, value_name = "L", default_value = "en", value_parser = language_parser())]
     language: Language,
+    /// Grade it with other weights: agent, batch, or your own
+    #[arg(long, value_name = "NAME")]
+    weights: Option<String>,
     /// Draw a picture light on dark
     #[arg(long)]
     dark: bool,
@@ -38,7 +41,8 @@ fn format_parser() -> impl TypedValueParser<Value = Format> {
 
 pub fn run(args: Args, app: &App) -> Result<Exit> {
     let core = app.core()?;
-    let run = core.run(&args.id)?;
+    let profile = args.weights.map(|name| tokenpace_routing::profile(core, &name)).transpose()?;
+    let run = profile.iter().fold(core.run(&args.id)?, tokenpace_routing::regrade);
     let report = tokenpace_api::report(core, &run)?;
     let render = |format| report.render(format, &Look { dark: args.dark, language: args.language, ..Look::default() });
     match (args.output, args.format.or(app.json.then_some(Format::Json))) {

@@ -1,0 +1,140 @@
+//! The flags that describe a monitor.
+
+use crate::app::App;
+use crate::confirm::with_consent;
+use crate::model_flags::ModelFlags;
+use crate::print;
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+use serde_json::json;
+use tokenpace_core::{Core, KeyStore, ModelRef, Probes, Prompt, ProviderDraft, Settings};
+use tokenpace_measure::{Error, Result, text};
+use tokenpace_monitor::{Draft, Schedule, Spec, WebhookChoice, daily_use, overview, save, view};
+
+#[derive(clap::Args)]
+pub struct Form {
+    /// What to call it [default: its first model]
+    #[arg(long)]
+    name: Option<String>,
+    /// 15m, 6h, daily, weekly, or five cron fields in local time [default: 1h]
+    #[arg(long, visible_aliases = ["cron", "schedule"], value_name = "WHEN")]
+    every: Option<String>,
+    /// ping: alive or not; stream: speed too; full: a full grade, in 3 requests [default: stream]
+    #[arg(long, value_parser = probes_parser())]
+    probe: Option<Probes>,
+    /// Rounds in a check [default: 1]
+    #[arg(long, value_name = "N")]
+    iterations: Option<u32>,
+    /// Replaces the stream probe's prompt
+    #[arg(long, value_name = "T", allow_hyphen_values = true)]
+    prompt: Option<String>,
+    /// The cap on output tokens [default: 512]
+    #[arg(long, value_name = "N")]
+    max_tokens: Option<u32>,
+    /// Seconds for each request [default: 60]
+    #[arg(long, value_name = "S")]
+    timeout: Option<f64>,
+    /// The most requests a day [default: twice the planned use, and 10]
+    #[arg(long, value_name = "N")]
+    max_requests: Option<u32>,
+    /// The most US dollars a day
+    #[arg(long, value_name = "USD")]
+    max_cost: Option<f64>,
+    /// Post alerts to this URL, which goes into the keyring; `none` removes it
+    #[arg(long, value_name = "URL")]
+    webhook: Option<String>,
+    /// Post alerts to the URL in this environment variable of `monitor run`
+    #[arg(long, value_name = "NAME", conflicts_with = "webhook")]
+    webhook_env: Option<String>,
+    /// Show desktop notifications [default: true]
+    #[arg(long, value_name = "BOOL")]
+    desktop: Option<bool>,
+    /// Show the daily use, and save nothing
+    #[arg(long)]
+    dry_run: bool,
+    #[command(flatten)]
+    models: ModelFlags,
+}
+
+fn probes_parser() -> impl TypedValueParser<Value = Probes> {
+    PossibleValuesParser::new(["ping", "stream", "full"]).try_map(|name| serde_json::from_value::<Probes>(name.into()))
+}
+
+impl Form {
+    pub fn save(self, app: &App, old: Draft) -> Result<()> {
+        let core = app.core()?;
+        let mut spec = self.spec(core, old.spec)?;
+        let daily = daily_use(core, &spec)?;
+        if self.dry_run {
+            return app.show(&daily, || print::line(&daily.sentence));
+        }
+        print::note(&daily.sentence);
+        let per_model =
+            spec.settings.requests_per_model().saturating_mul(Schedule::parse(&spec.schedule)?.checks_per_day());
+        self.models.confirm_requests(core, &spec.models, per_model.min(daily.request_cap))?;
+        spec.models = spec.models.into_iter().map(|model| lasting(core, model)).collect::<Result<_>>()?;
+        let webhook = match (self.webhook, self.webhook_env) {
+            (Some(url), _) => (url != "none").then_some(WebhookChoice::Url { url, keep_in: KeyStore::Keyring }),
+            (_, Some(name)) => Some(WebhookChoice::Variable { name }),
+            _ => old.webhook,
+        };
+        let draft = Draft { id: old.id, spec, webhook };
+        let saved = view(core, &with_consent(self.models.yes, |agreed| save(core, draft.clone(), agreed))?)?;
+        app.show(&json!({ "monitor": saved, "daily_use": daily }), || {
+            print::line(format_args!("Saved {}.", saved.name))
+        })?;
+        super::list::note_if_idle(&overview(core)?);
+        Ok(())
+    }
+
+    fn spec(&self, core: &Core, old: Spec) -> Result<Spec> {
+        let own_prompt = self.prompt.clone().map(|prompt| vec![Prompt { system: None, prompt }]);
+        let keeps_models = !old.models.is_empty() && !self.models.is_given();
+        Ok(Spec {
+            name: self.name.clone().unwrap_or(old.name),
+            schedule: self.every.clone().unwrap_or(old.schedule),
+            models: if keeps_models { old.models } else { self.models.choose(core)? },
+            settings: Settings {
+                probes: self.probe.unwrap_or(old.settings.probes),
+                warmup: self.probe.map_or(old.settings.warmup, |probes| probes == Probes::Full),
+                rounds: self.iterations.unwrap_or(old.settings.rounds),
+                max_tokens: self.max_tokens.or(old.settings.max_tokens),
+                timeout_s: self.timeout.or(old.settings.timeout_s),
+                prompts: own_prompt.unwrap_or(old.settings.prompts),
+                ..old.settings
+            },
+            daily_requests: self.max_requests.or(old.daily_requests),
+            daily_dollars: self.max_cost.or(old.daily_dollars),
+            desktop_alerts: self.desktop.unwrap_or(old.desktop_alerts),
+        })
+    }
+}
+
+/// A provider given by flags ends with this process. One without a key is saved; a key is stored only on request.
+fn lasting(core: &Core, model: ModelRef) -> Result<ModelRef> {
+    let Ok(given) = core.provider(&model.provider) else { return Ok(model) };
+    if given.id == model.provider {
+        return Ok(model);
+    }
+    let same = core.providers()?.into_iter().find(|saved| saved.url == given.url && saved.protocol == given.protocol);
+    let provider = match same {
+        Some(saved) => saved.id,
+        None if core.access(&model.provider)?.endpoint.has_credentials() => {
+            return Err(Error::invalid(text!(
+                "A monitor needs its key later, and a key given here is not stored. Save the provider first with `tokenpace providers add`, then use --provider.",
+                "监控以后还需要密钥，而这里提供的密钥不会保存。请先用 `tokenpace providers add` 保存服务商，再使用 --provider。"
+            )));
+        }
+        None => {
+            let draft = ProviderDraft {
+                url: given.url,
+                protocol: Some(given.protocol),
+                preset: given.preset,
+                ..Default::default()
+            };
+            let saved = core.save_provider(draft, false)?;
+            print::note(format_args!("Saved {} as the provider {}.", saved.url, saved.id));
+            saved.id
+        }
+    };
+    Ok(ModelRef { provider, ..model })
+}

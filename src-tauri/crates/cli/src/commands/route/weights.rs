@@ -1,0 +1,51 @@
+//! The weight profiles.
+
+use crate::app::{App, Exit};
+use crate::print;
+use serde_json::json;
+use tokenpace_core::plain_json;
+use tokenpace_measure::{Criterion, Result};
+use tokenpace_routing::{profiles, remove_profile, save_profile};
+
+#[derive(clap::Args)]
+#[command(after_help = "Example:
+  tokenpace route weights voice ttfa_ms=60 max_gap_ms=20 outcome=20")]
+pub struct Args {
+    /// Keep the weights under this name
+    #[arg(requires = "values")]
+    name: Option<String>,
+    /// A criterion that is left out weighs nothing
+    #[arg(value_name = "CRITERION=WEIGHT", value_parser = parse_weight)]
+    values: Vec<(Criterion, f64)>,
+    /// Remove one of your own
+    #[arg(long, value_name = "NAME", conflicts_with = "name")]
+    remove: Option<String>,
+}
+
+fn key(criterion: Criterion) -> String {
+    plain_json(&criterion).as_str().unwrap_or_default().into()
+}
+
+fn parse_weight(written: &str) -> Result<(Criterion, f64), String> {
+    let parsed = written.split_once('=').and_then(|(name, weight)| {
+        Some((Criterion::ALL.into_iter().find(|criterion| key(*criterion) == name)?, weight.parse().ok()?))
+    });
+    parsed.ok_or_else(|| format!("write it like ttfa_ms=20, with one of {}", Criterion::ALL.map(key).join(", ")))
+}
+
+pub fn run(args: Args, app: &App) -> Result<Exit> {
+    let core = app.core()?;
+    args.remove.iter().try_for_each(|name| remove_profile(core, name))?;
+    args.name.map(|name| save_profile(core, &name, &args.values.into_iter().collect())).transpose()?;
+    let profiles = profiles(core)?;
+    app.show(&json!({ "profiles": profiles }), || {
+        let titles: Vec<&str> =
+            ["Criterion", "Meaning"].into_iter().chain(profiles.iter().map(|it| it.name.as_str())).collect();
+        let row = |criterion: Criterion| {
+            let weights = profiles.iter().map(|profile| profile.weights[&criterion].to_string());
+            [key(criterion), criterion.label().en].into_iter().chain(weights).collect()
+        };
+        print::rows(&titles, Criterion::ALL.map(row));
+    })?;
+    Ok(Exit::Done)
+}

@@ -1,0 +1,86 @@
+//! Runs the monitors, and keeps the app in the tray for them once its window is closed.
+
+use crate::commands::Opened;
+use crate::window;
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::sync::atomic::Ordering;
+use tauri::menu::MenuBuilder;
+use tauri::tray::TrayIconBuilder;
+use tauri::{AppHandle, Manager, RunEvent};
+use tokenpace_core::Core;
+use tokenpace_measure::{Language, text};
+use tokenpace_monitor::{HAS_TRAY, Halt, Scheduler, changes_monitors, count_active};
+
+const TRAY: &str = "monitors";
+const OPEN: &str = "open";
+const QUIT: &str = "quit";
+
+pub fn start(app: &AppHandle, core: &Core) {
+    let scheduler = Scheduler::new(core, jiff::Timestamp::now, drop);
+    std::thread::spawn(move || scheduler.run(&Halt::default(), |error| eprintln!("{error}")));
+
+    app.on_menu_event(|app, event| match event.id().as_ref() {
+        OPEN => drop(window::show(app)),
+        QUIT => app.exit(0),
+        _ => {}
+    });
+    let (app, core, events) = (app.clone(), core.clone(), core.subscribe());
+    std::thread::spawn(move || {
+        follow_monitors(&app, &core);
+        events.into_iter().filter(changes_monitors).for_each(|_| follow_monitors(&app, &core));
+    });
+}
+
+/// Closing the last window ends the app, unless monitors need it and its icon can be seen.
+pub fn on_event(app: &AppHandle, event: RunEvent) {
+    if let RunEvent::ExitRequested { code: None, api, .. } = event
+        && app.tray_by_id(TRAY).is_some()
+        && app.state::<Opened>().0.as_ref().is_ok_and(has_monitors)
+        && desktop_has_tray()
+    {
+        api.prevent_exit();
+    }
+}
+
+fn has_monitors(core: &Core) -> bool {
+    count_active(core).is_ok_and(|count| count > 0)
+}
+
+fn follow_monitors(app: &AppHandle, core: &Core) {
+    // Without a window, the icon is the only way back in.
+    let is_wanted = has_monitors(core) || app.webview_windows().is_empty();
+    let (handle, language) = (app.clone(), core.language());
+    match app.tray_by_id(TRAY) {
+        Some(tray) => drop(tray.set_visible(is_wanted)),
+        None if is_wanted && desktop_has_tray() => drop(app.run_on_main_thread(move || {
+            // The tray's library panics where libappindicator is not installed.
+            let add = AssertUnwindSafe(|| handle.tray_by_id(TRAY).is_some() || add_icon(&handle, language).is_ok());
+            HAS_TRAY.store(catch_unwind(add).unwrap_or(false), Ordering::Relaxed);
+        })),
+        None => {}
+    }
+}
+
+fn add_icon(app: &AppHandle, language: Language) -> tauri::Result<()> {
+    let menu = MenuBuilder::new(app)
+        .text(OPEN, text!("Open Tokenpace", "打开 Tokenpace").get(language))
+        .text(QUIT, text!("Quit and stop monitoring", "退出并停止监控").get(language))
+        .build()?;
+    let tray = TrayIconBuilder::with_id(TRAY).tooltip("Tokenpace").menu(&menu);
+    app.default_window_icon().cloned().into_iter().fold(tray, TrayIconBuilder::icon).build(app).map(drop)
+}
+
+/// An icon can be added on any Linux desktop, but only one with this service shows it.
+#[cfg(target_os = "linux")]
+fn desktop_has_tray() -> bool {
+    let ask = || -> zbus::Result<bool> {
+        let bus = zbus::blocking::Connection::session()?;
+        Ok(zbus::blocking::fdo::DBusProxy::new(&bus)?.name_has_owner("org.kde.StatusNotifierWatcher".try_into()?)?)
+    };
+    ask().unwrap_or(false)
+}
+
+#[cfg(not(target_os = "linux"))]
+fn desktop_has_tray() -> bool {
+    true
+}

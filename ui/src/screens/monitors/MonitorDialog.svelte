@@ -1,0 +1,91 @@
+<script lang="ts">
+  import { Dialog, Field, Notice } from "$components";
+  import type { MonitorDraft } from "$lib/bindings";
+  import { call } from "$lib/call";
+  import { withConsent } from "$lib/feedback.svelte";
+  import { say } from "$lib/language.svelte";
+  import { query } from "$lib/query.svelte";
+  import { common } from "$lib/text";
+  import { untrack } from "svelte";
+  import PricesButton from "../cost/PricesButton.svelte";
+  import ModelField from "../models/ModelField.svelte";
+  import Options from "./Options.svelte";
+  import { probeChoices, schedules, t } from "./text";
+  import WebhookField from "./WebhookField.svelte";
+
+  const USUAL = ["15m", "1h", "6h", "daily", "weekly"] as const;
+
+  interface Props {
+    initial: MonitorDraft;
+    savedWebhook?: string | null;
+    onclose: () => void;
+  }
+
+  let { initial, savedWebhook, onclose }: Props = $props();
+  let draft = $state(untrack(() => structuredClone(initial)));
+  const spec = $derived(draft.spec);
+  let isCustom = $state(untrack(() => !USUAL.some((usual) => usual === spec.schedule)));
+  const daily = query(async () =>
+    spec.models.length ? call("monitor_daily_use", { spec: $state.snapshot(spec) }) : null,
+  );
+
+  function chooseSchedule(choice: string) {
+    isCustom = !choice;
+    spec.schedule = choice || spec.schedule;
+  }
+
+  async function save() {
+    if (await withConsent((agreed) => call("save_monitor", { draft, agreed }))) onclose();
+  }
+</script>
+
+<Dialog
+  title={draft.id ? t.edit : t.add}
+  width={620}
+  action={common.save}
+  disabled={!daily.value}
+  onsubmit={save}
+  {onclose}
+>
+  <div role="group" aria-label={t.models}><ModelField bind:selected={spec.models} /></div>
+  <div class="fields">
+    <Field label={t.name}><input placeholder={t.namePlaceholder} bind:value={spec.name} /></Field>
+    <Field label={t.schedule}>
+      <select bind:value={() => (isCustom ? "" : spec.schedule), chooseSchedule}>
+        {#each USUAL as usual (usual)}<option value={usual}>{schedules[usual]}</option>{/each}
+        <option value="">{t.other}</option>
+      </select>
+    </Field>
+    <Field label={t.probe}>
+      <select
+        bind:value={
+          () => spec.settings.probes, (probes) => Object.assign(spec.settings, { probes, warmup: probes === "full" })
+        }
+      >
+        {#each ["ping", "stream", "full"] as const as probes (probes)}
+          <option value={probes}>{probeChoices[probes]}</option>
+        {/each}
+      </select>
+    </Field>
+  </div>
+  {#if isCustom}
+    <Field label={t.custom} hint={t.customHint}><input class="mono" bind:value={spec.schedule} /></Field>
+  {/if}
+  <div class="fields">
+    <Field label={t.requestCap}>
+      <input type="number" min="1" placeholder={daily.value?.request_cap.toString()} bind:value={spec.daily_requests} />
+    </Field>
+    <Field label={t.moneyCap}>
+      <input type="number" min="0" step="any" placeholder={t.noCap} bind:value={spec.daily_dollars} />
+    </Field>
+  </div>
+  <Notice tone={daily.error ? "warn" : "accent"}>
+    {daily.error ? say(daily.error.message) : daily.value ? say(daily.value.sentence) : t.chooseModels}
+    {#snippet actions()}
+      {#if daily.value}<PricesButton models={spec.models} onchange={daily.reload} />{/if}
+    {/snippet}
+  </Notice>
+  <WebhookField bind:choice={draft.webhook} saved={savedWebhook} />
+  <label class="row"><input type="checkbox" bind:checked={spec.desktop_alerts} />{t.desktop}</label>
+  <Options bind:settings={spec.settings} />
+</Dialog>

@@ -1,0 +1,41 @@
+<script lang="ts">
+  import { Field } from "$components";
+  import type { RunSettings } from "$lib/bindings";
+  import { common } from "$lib/text";
+  import { t } from "../test/text";
+
+  let { settings = $bindable() }: { settings: RunSettings } = $props();
+  const disabled = $derived(settings.probes === "ping");
+</script>
+
+<details>
+  <summary>{common.options}</summary>
+  <div class="stack">
+    <div class="fields">
+      <Field label={t.rounds}>
+        <input
+          type="number"
+          min="1"
+          {disabled}
+          bind:value={() => settings.rounds, (to) => (settings.rounds = to ?? 1)}
+        />
+      </Field>
+      <Field label={t.cap}>
+        <input type="number" min="1" placeholder="512" {disabled} bind:value={settings.max_tokens} />
+      </Field>
+      <Field label={t.timeout}>
+        <input type="number" step="any" placeholder="60" bind:value={settings.timeout_s} />
+      </Field>
+    </div>
+    <Field label={t.prompt}>
+      <input
+        placeholder={t.promptPlaceholder}
+        {disabled}
+        bind:value={
+          () => settings.prompts[0]?.prompt ?? "",
+          (prompt) => (settings.prompts = prompt ? [{ system: null, prompt }] : [])
+        }
+      />
+    </Field>
+  </div>
+</details>

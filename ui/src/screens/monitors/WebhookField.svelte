@@ -1,0 +1,50 @@
+<script lang="ts">
+  import { Button, Field } from "$components";
+  import type { Text, WebhookChoice } from "$lib/bindings";
+  import { asError, call } from "$lib/call";
+  import { withConsent } from "$lib/feedback.svelte";
+  import { say } from "$lib/language.svelte";
+  import { query } from "$lib/query.svelte";
+  import { t } from "./text";
+
+  let { choice = $bindable(), saved }: { choice: WebhookChoice | null; saved?: string | null } = $props();
+  let typed = $state("");
+  let trial = $state.raw<{ problem?: Text }>();
+  const noKeyring = query(() => call("keyring_problem"));
+  const isKept = $derived(choice?.kind === "same_as");
+
+  function type(words: string) {
+    [typed, trial] = [words, undefined];
+    const url = words.trim();
+    if (url.startsWith("$")) choice = { kind: "variable", name: url };
+    else choice = url ? { kind: "url", url, keep_in: noKeyring.value ? "memory" : "keyring" } : null;
+  }
+
+  async function test(webhook: WebhookChoice) {
+    try {
+      if ((await withConsent((agreed) => call("try_webhook", { webhook, agreed }))) !== undefined) trial = {};
+    } catch (thrown) {
+      trial = { problem: asError(thrown).message };
+    }
+  }
+</script>
+
+<Field label={t.webhook} hint={noKeyring.value ? t.webhookInMemory : t.webhookHint}>
+  <span class="row">
+    <input
+      class="grow"
+      aria-label={t.webhook}
+      autocomplete="off"
+      spellcheck="false"
+      placeholder={isKept ? t.webhookKept(saved ?? "") : "https://hooks.slack.com/…"}
+      bind:value={() => typed, type}
+    />
+    {#if isKept}<Button onclick={() => type("")}>{t.removeWebhook}</Button>{/if}
+    <Button disabled={!choice} onclick={() => choice && test(choice)}>{t.tryWebhook}</Button>
+  </span>
+</Field>
+{#if trial}
+  <p class={["small", trial.problem ? "bad" : "good"]} role="status">
+    {trial.problem ? say(trial.problem) : t.webhookWorks}
+  </p>
+{/if}

@@ -1,0 +1,66 @@
+<script lang="ts">
+  import { Dialog, Loaded, Notice } from "$components";
+  import type { RouteOutcome, RouteQuery } from "$lib/bindings";
+  import { call } from "$lib/call";
+  import { say } from "$lib/language.svelte";
+  import { Query } from "$lib/query.svelte";
+  import { choices } from "./choices.svelte";
+  import { t } from "./text";
+
+  let { query, onclose }: { query: RouteQuery; onclose: () => void } = $props();
+  const preview = new Query(() => call("preview_route", { query }));
+  let outcome = $state.raw<RouteOutcome>();
+  const unfit = $derived(outcome?.checks.filter(({ fit }) => !fit) ?? []);
+  const action = $derived(
+    unfit.length ? t.leaveOut : !outcome && preview.value?.is_needed ? t.checkAndApply : undefined,
+  );
+
+  async function submit() {
+    if (unfit.length) {
+      const failed = unfit.map(({ provider, model, effort }) => ({ provider, model, effort }));
+      choices.set({ excluded: [...query.excluded, ...failed] });
+      outcome = undefined;
+    } else if (preview.value) {
+      const { before, after } = preview.value;
+      outcome = await call("apply_route", { query, before, after }).catch((thrown: unknown) => {
+        preview.reload();
+        throw thrown;
+      });
+    }
+  }
+</script>
+
+<Dialog title={t.apply} width={720} {action} disabled={preview.loading} onsubmit={submit} {onclose}>
+  <Loaded query={preview}>
+    {#snippet children({ file, setting, before, after, is_needed, notes })}
+      <p class="small place"><span class="mono">{setting}</span> <span class="muted">{file}</span></p>
+      <div class="sides">
+        <h3>{t.now}</h3>
+        <h3>{t.after}</h3>
+        <pre>{before || t.notSet}</pre>
+        <pre>{after}</pre>
+      </div>
+      {#if outcome}
+        {#each outcome.checks as { fit, sentence }, index (index)}
+          <p class={["small", fit ? "muted" : "bad"]}>{say(sentence)}</p>
+        {/each}
+        <Notice tone={outcome.applied ? "good" : "warn"}>{say(outcome.sentence)}</Notice>
+      {:else}
+        {#each notes as note, index (index)}<Notice tone="warn">{say(note)}</Notice>{/each}
+        <p class="muted">{is_needed ? t.applyHint : t.upToDate}</p>
+      {/if}
+    {/snippet}
+  </Loaded>
+</Dialog>
+
+<style>
+  .place {
+    overflow-wrap: anywhere;
+  }
+
+  .sides {
+    display: grid;
+    grid-template-columns: repeat(2, minmax(0, 1fr));
+    gap: 4px 12px;
+  }
+</style>

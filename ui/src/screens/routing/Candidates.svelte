@@ -1,0 +1,108 @@
+<script lang="ts">
+  import { Badge, Button, Figure, Grade, metricColumn, Stat, Table, type Column } from "$components";
+  import type { RouteCandidate } from "$lib/bindings";
+  import { duration, number, percent, rate, relativeTime } from "$lib/format";
+  import { say } from "$lib/language.svelte";
+  import { criteria } from "$lib/metrics";
+  import { openRun } from "$lib/navigation.svelte";
+  import { common } from "$lib/text";
+  import { tip } from "$lib/tooltip.svelte";
+  import ModelName from "../models/ModelName.svelte";
+  import { fullName } from "../models/names";
+  import { choices } from "./choices.svelte";
+  import { t } from "./text";
+
+  let { models }: { models: RouteCandidate[] } = $props();
+  const pinned = $derived(choices.query.primary && fullName(choices.query.primary));
+  const errorRate = ({ failed, requests }: RouteCandidate) => (requests ? failed / requests : null);
+  const reference = ({ provider, model, effort }: RouteCandidate) => ({ provider, model, effort });
+
+  const columns: Column<RouteCandidate>[] = $derived([
+    { label: t.use },
+    { label: t.grade, sort: ({ grade }) => grade },
+    { label: common.model, sort: ({ name }) => name },
+    metricColumn("score", ({ score }) => score),
+    metricColumn("ttfa_ms", ({ ttfa_ms }) => ttfa_ms),
+    metricColumn("decode_tokens_per_s", (model) => model.decode_tokens_per_s),
+    metricColumn("error_rate", errorRate),
+    { label: t.quality, hint: t.qualityHint, numeric: true, sort: ({ quality }) => quality?.share },
+    { label: t.primary },
+  ]);
+
+  function use(model: RouteCandidate, isUsed: boolean) {
+    const others = choices.query.excluded.filter((excluded) => fullName(excluded) !== model.name);
+    choices.set({ excluded: isUsed ? others : [...others, reference(model)] });
+    if (pinned === model.name) choices.set({ primary: null });
+  }
+</script>
+
+<Table label={t.models} {columns} rows={models} key={({ name }) => name}>
+  {#snippet cells(model)}
+    {const isPinned = $derived(pinned === model.name)}
+    <td>
+      <input
+        type="checkbox"
+        aria-label={t.useModel(model.name)}
+        checked={model.role !== "excluded"}
+        onchange={({ currentTarget }) => use(model, currentTarget.checked)}
+      />
+    </td>
+    <td><Grade grade={model.grade} partial={model.partial} /></td>
+    <td class="name">
+      <div class="row">
+        <ModelName {model} name={model.name} />
+        {#if model.role === "primary"}<Badge tone="good">{t.primary}</Badge>{/if}
+        {#if model.role === "fallback"}<Badge tone="accent">{t.fallback(models.indexOf(model))}</Badge>{/if}
+      </div>
+      <div class={["small reason", model.role === "down" ? "bad" : "muted"]}>{say(model.reason)}</div>
+    </td>
+    <td class="num"><strong><Figure text={number(model.score)} /></strong></td>
+    <td class="num"><Figure text={duration(model.ttfa_ms)} /></td>
+    <td class="num"><Figure text={rate(model.decode_tokens_per_s)} /></td>
+    <td class={["num", { bad: model.failed }]}><Figure text={percent(errorRate(model))} /></td>
+    <td class="num" {@attach tip(model.quality && say(model.quality.suite))}>
+      <Figure text={percent(model.quality?.share)} why={t.noSuite} />
+    </td>
+    <td class={{ pinned: isPinned }}>
+      <Button
+        kind="quiet"
+        icon="star"
+        label={isPinned ? t.unpin : t.makePrimary(model.name)}
+        aria-pressed={isPinned}
+        disabled={!isPinned && ["excluded", "down", "below_floor"].includes(model.role)}
+        onclick={() => choices.set({ primary: isPinned ? null : reference(model) })}
+      />
+    </td>
+  {/snippet}
+  {#snippet detail(model)}
+    <div class="stack">
+      <div class="criteria">
+        {#each model.criteria as { criterion, weight, score } (criterion)}
+          <Stat label={say(criteria[criterion])} hint={t.weighs(weight)} text={number(score)} />
+        {/each}
+      </div>
+      <div class="row">
+        <p class="grow muted">{t.basis(model.requests, model.runs, relativeTime(model.checked_at))}</p>
+        <Button onclick={() => openRun(model.newest_run)}>{t.newestRun}</Button>
+      </div>
+    </div>
+  {/snippet}
+</Table>
+
+<style>
+  .reason {
+    white-space: normal;
+    overflow-wrap: anywhere;
+  }
+
+  .criteria {
+    display: grid;
+    grid-template-columns: repeat(auto-fit, minmax(100px, 1fr));
+    gap: 10px;
+  }
+
+  .pinned :global(svg) {
+    color: var(--accent);
+    fill: currentColor;
+  }
+</style>
