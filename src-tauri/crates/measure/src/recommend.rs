@@ -1,6 +1,6 @@
 //! Which model to use, and which to fall back to.
 
-use crate::{Grade, Metric, Outcome, Sample, Summary, Text, text};
+use crate::{Flag, Grade, Metric, Outcome, Sample, Summary, Text, text};
 use serde::{Deserialize, Serialize};
 use std::cmp::Ordering;
 use tokenpace_stats::ratio_interval;
@@ -53,7 +53,8 @@ pub fn advise(candidates: &[Candidate]) -> Advice {
         clauses.extend(ranking.iter().rev().filter_map(|&at| trouble(&candidates[at])).take(NAMED_TROUBLES));
     }
     let sentence = Text::join(&[Text::join(&clauses, &text!("; ", "；")), text!(".", "。")], &Text::default());
-    let graded: Vec<&Candidate> = at_least(Grade::F).map(|at| &candidates[at]).collect();
+    let others = at_least(Grade::F).filter(|&at| Some(at) != primary);
+    let graded: Vec<&Candidate> = primary.into_iter().chain(others).map(|at| &candidates[at]).collect();
     Advice {
         sentence,
         certainty: graded.get(..2).and_then(|best| certainty(best[0], best[1], graded.len())),
@@ -115,7 +116,7 @@ fn no_primary(candidates: &[Candidate], ranking: &[usize]) -> Text {
     }
 }
 
-fn trouble(Candidate { name, summary, .. }: &Candidate) -> Option<Text> {
+fn trouble(Candidate { name, summary, samples, .. }: &Candidate) -> Option<Text> {
     let (failed, scored) = (summary.failed, summary.scored);
     Some(match summary.freezes {
         _ if summary.outcome == Outcome::NotTested => text!("{name} could not be tested", "{name} 无法测试"),
@@ -124,6 +125,14 @@ fn trouble(Candidate { name, summary, .. }: &Candidate) -> Option<Text> {
             text!("{name} failed {failed} of {scored} requests", "{name} 的 {scored} 个请求中有 {failed} 个失败")
         }
         0 => return None,
+        _ if samples
+            .iter()
+            .filter(|sample| Metric::GapCount.of(sample) > Some(0.0))
+            .all(|sample| sample.has(Flag::Buffered))
+            && !samples.is_empty() =>
+        {
+            text!("{name} holds its replies back until the end", "{name} 到最后才一次性返回回复")
+        }
         1 => text!("{name} froze once", "{name} 卡顿 1 次"),
         2 => text!("{name} froze twice", "{name} 卡顿 2 次"),
         times => text!("{name} froze {times} times", "{name} 卡顿 {times} 次"),
@@ -141,9 +150,10 @@ fn certainty(first: &Candidate, second: &Candidate, models: usize) -> Option<Tex
     let ratio = ratio_interval(&second_waits, &first_waits, models * (models - 1) / 2);
     let (a, b) = (&first.name, &second.name);
     let sooner = |quick: &str, slow: &str, ratio: f64, low: f64, high: f64| {
+        let digits = if ratio < 2.0 { 2 } else { 1 };
         text!(
-            "{quick} starts answering {ratio:.2} times as soon as {slow} (95 % interval {low:.2} to {high:.2}).",
-            "{quick} 开始回答的速度是 {slow} 的 {ratio:.2} 倍（95% 区间 {low:.2} 至 {high:.2}）。"
+            "{slow} takes {ratio:.digits$} times as long as {quick} to start answering (95 % interval {low:.digits$} to {high:.digits$}).",
+            "{slow} 开始回答所需的时间是 {quick} 的 {ratio:.digits$} 倍（95% 区间 {low:.digits$} 至 {high:.digits$}）。"
         )
     };
     Some(match ratio {

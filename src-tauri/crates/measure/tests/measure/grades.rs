@@ -134,7 +134,15 @@ fn fallbacks_come_from_another_provider_first() {
     let advice = advice(&[("a", "sibling", rounds(1500.0)), ("b", "frozen", frozen), ("a", "best", rounds(100.0))]);
     assert_eq!(advice.sentence.en, "Use best; fall back to frozen, then sibling; frozen froze twice.");
     assert_eq!((advice.primary, advice.ranking), (Some(2), vec![2, 0, 1]));
-    assert!(advice.certainty.unwrap().en.starts_with("best starts answering 14.7"));
+    assert!(advice.certainty.unwrap().en.starts_with("sibling takes 14.7 times as long as best"));
+}
+
+#[test]
+fn a_buffered_reply_is_not_called_a_freeze() {
+    let held =
+        rounds(4000.0).into_iter().map(|sample| Sample { gap_count: Some(1), flags: vec![Flag::Buffered], ..sample });
+    let sentence = advice(&[("a", "held", held.collect()), ("a", "best", rounds(100.0))]).sentence;
+    assert!(sentence.en.ends_with("held holds its replies back until the end."), "{sentence}");
 }
 
 #[test]
