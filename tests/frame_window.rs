@@ -50,6 +50,8 @@ fn the_window_remembers_its_size() {
     let home = Home::new();
     let Some(mut window) = Window::open(APP, &home) else { return };
     window.resize(1000, 700);
+    let saved = || fs::read_to_string(home.data().join("window.json")).unwrap_or_default();
+    window.wait_until("the size to be saved", || saved().contains("1000"));
     window.restart();
     window.wait_until("the earlier size", || window.eval("return [innerWidth, innerHeight]") == json!([1000, 700]));
 }

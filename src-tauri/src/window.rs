@@ -1,11 +1,15 @@
 //! The one window: its size, and where it may navigate.
 
 use crate::moved_home;
+use std::sync::mpsc;
+use std::time::Duration;
 use tauri::plugin::TauriPlugin;
-use tauri::{AppHandle, Manager, Url, WebviewUrl, WebviewWindowBuilder, Wry};
-use tauri_plugin_window_state::StateFlags;
+use tauri::{AppHandle, Manager, Url, WebviewUrl, WebviewWindow, WebviewWindowBuilder, WindowEvent, Wry};
+use tauri_plugin_window_state::{AppHandleExt, StateFlags};
 
 const LABEL: &str = "main";
+const REMEMBERED: StateFlags = StateFlags::SIZE.union(StateFlags::MAXIMIZED);
+const SETTLED_AFTER: Duration = Duration::from_millis(500);
 
 /// Brings the window to the front, creating it if there is none.
 pub fn show(app: &AppHandle) -> tauri::Result<()> {
@@ -24,7 +28,26 @@ pub fn show(app: &AppHandle) -> tauri::Result<()> {
     if let Some(home) = moved_home() {
         builder = builder.data_directory(home.join("webview"));
     }
-    builder.build().map(drop)
+    save_size_when_settled(&builder.build()?);
+    Ok(())
+}
+
+/// The plugin saves only on a clean exit, which an app that lives in the tray until shutdown seldom gets.
+fn save_size_when_settled(window: &WebviewWindow) {
+    let (resized, resizes) = mpsc::channel();
+    window.on_window_event(move |event| {
+        if let WindowEvent::Resized(_) = event {
+            resized.send(()).ok();
+        }
+    });
+    let app = window.app_handle().clone();
+    std::thread::spawn(move || {
+        while resizes.recv().is_ok() {
+            while resizes.recv_timeout(SETTLED_AFTER).is_ok() {}
+            let saver = app.clone();
+            app.run_on_main_thread(move || drop(saver.save_window_state(REMEMBERED))).ok();
+        }
+    });
 }
 
 /// The web view shows only our own pages; a web link goes to the system's browser.
@@ -39,8 +62,7 @@ fn stays_inside(url: &Url, dev_url: Option<&Url>) -> bool {
 }
 
 pub fn remembered_size() -> TauriPlugin<Wry> {
-    let mut plugin =
-        tauri_plugin_window_state::Builder::new().with_state_flags(StateFlags::SIZE | StateFlags::MAXIMIZED);
+    let mut plugin = tauri_plugin_window_state::Builder::new().with_state_flags(REMEMBERED);
     if let Some(home) = moved_home() {
         plugin = plugin.with_filename(home.join("window.json").to_string_lossy());
     }

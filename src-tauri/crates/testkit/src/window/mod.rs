@@ -122,9 +122,9 @@ impl Window {
 
     /// Waits for a chart that has been drawn, and gives the descriptions of all.
     pub fn wait_for_charts(&self) -> Vec<String> {
-        let drawn = "return [...document.querySelectorAll('main img')].some((chart) => chart.naturalWidth)";
+        let drawn = "return [...document.querySelectorAll('main button img')].some((chart) => chart.naturalWidth)";
         self.wait_until("a chart", || self.eval(drawn) == true);
-        self.texts("main img")
+        self.texts("main button img")
     }
 
     pub fn wait_until(&self, what: &str, mut condition: impl FnMut() -> bool) {
