@@ -12,12 +12,13 @@ fn a_comparison_runs_until_decided_and_is_found_again() {
     let Some(mut window) = Window::open(APP, &home) else { return };
     let models = ["quick", "ignores-format"].map(|model| json!({ "provider": "demo", "model": model, "effort": null }));
     window.call("set_setting", json!({ "name": "window.test.models", "value": models })).unwrap();
+    window.call("set_setting", json!({ "name": "window.tried_demo", "value": true })).unwrap();
     window.restart();
     window.click("Run until decided");
     window.wait_for_text("At most 62 requests");
     window.screenshots("until-decided");
     window.click("Start");
-    window.wait_for_text("of at most 30");
+    window.wait_for_text("of at most 30 · Undecided");
     window.screenshots("verdict-live");
     window.wait_for_text("quick is faster, decided in");
     window.wait_for_text("Beaten in round");

@@ -6,9 +6,10 @@ use jiff::Timestamp;
 use rusqlite::Connection;
 use serde::Serialize;
 use std::ops::Range;
+use tokenpace_charts::Unit;
 use tokenpace_core::Core;
 use tokenpace_measure::{Metric, Result, Text, text};
-use tokenpace_stats::{percentile_in_place, proportion_interval};
+use tokenpace_stats::proportion_interval;
 use ts_rs::TS;
 
 const REVIEWED: [Figure; 4] = [
@@ -17,11 +18,14 @@ const REVIEWED: [Figure; 4] = [
     Figure::Metric(Metric::TtfaMs),
     Figure::Metric(Metric::DecodeTokensPerS),
 ];
-const LONGEST_PERIOD_MS: i64 = 3 * DAY_MS;
+const LONGEST_PERIOD_MS: i64 = 2 * DAY_MS;
 const USUAL_MS: i64 = 2 * WEEK_MS;
 /// Fewer earlier values do not say what is usual.
 const LEAST_USUAL: usize = 5;
-const NOTICEABLE: f64 = 1.35;
+/// A request is slow when it is this many times worse than the usual median.
+const SLOW: f64 = 1.5;
+/// Any server has this share of slow requests now and then.
+const STRAY_SHARE: f64 = 0.05;
 
 #[derive(Debug, Serialize, TS)]
 #[ts(rename = "PeriodReview")]
@@ -41,7 +45,7 @@ pub struct Trouble {
     pub sentence: Text,
 }
 
-/// `None` for a period of more than three days, whose medians would hide what happened in it.
+/// `None` for a period of more than two days, which the trend and its changes describe better.
 pub fn review(core: &Core, filter: &Filter) -> Result<Option<Review>> {
     let period = filter.period();
     if period.end.min(Timestamp::now().as_millisecond()) - period.start > LONGEST_PERIOD_MS {
@@ -81,8 +85,8 @@ pub fn review(core: &Core, filter: &Filter) -> Result<Option<Review>> {
             zh: format!("{} 的表现比之前两周差。", only.line.zh),
         },
         (several, _) => text!(
-            "{} of {} did worse than in the two weeks before.",
-            "{1} 个中有 {0} 个的表现比之前两周差。",
+            "{} of {} models did worse than in the two weeks before.",
+            "{1} 个模型中有 {0} 个的表现比之前两周差。",
             several.len(),
             measured.len()
         ),
@@ -130,34 +134,37 @@ fn examine(connection: &Connection, series: i64, period: &Range<i64>) -> rusqlit
     Ok(Some(finding))
 }
 
+/// Whether so many of `total` are clearly more than `usual_share` explains.
+fn is_unusual(count: usize, total: usize, usual_share: f64) -> bool {
+    count > 0 && proportion_interval(count, total).is_some_and(|share| share.low > usual_share)
+}
+
 fn more_often(figure: Figure, usual: &[f64], then: &[f64]) -> Option<Text> {
     let hits = |values: &[f64]| values.iter().filter(|value| **value > 0.0).count();
     let (count, total, share) = (hits(then), then.len(), hits(usual) as f64 / usual.len() as f64);
-    let percent = (share * 100.0).round();
-    (count > 0 && proportion_interval(count, total)?.low > share).then(|| match figure {
+    let usually = Unit::Share.format(share);
+    is_unusual(count, total, share).then(|| match figure {
         Figure::ErrorRate => text!(
-            "{count} of {total} requests failed, usually {percent} %.",
-            "{total} 个请求中有 {count} 个失败，平时为 {percent}%。"
+            "{count} of {total} requests failed, usually {usually}.",
+            "{total} 个请求中有 {count} 个失败，平时为 {usually}。"
         ),
         _ => text!(
-            "{count} of {total} replies froze, usually {percent} %.",
-            "{total} 条回复中有 {count} 条卡顿，平时为 {percent}%。"
+            "{count} of {total} replies froze, usually {usually}.",
+            "{total} 条回复中有 {count} 条卡顿，平时为 {usually}。"
         ),
     })
 }
 
-/// Slower means that the period's median is noticeably worse, and worse than three in four usual requests.
+/// Counts the slow requests, because a day's median would hide a bad evening.
 fn slower(figure: Figure, mut usual: Vec<f64>, mut then: Vec<f64>) -> Option<Text> {
-    let (normal, actual) = (figure.typical(&mut usual)?, figure.typical(&mut then)?);
-    let is_worse = match figure.higher_is_better() {
-        true => actual * NOTICEABLE < normal && actual < percentile_in_place(&mut usual, 0.25)?,
-        false => actual > normal * NOTICEABLE && actual > percentile_in_place(&mut usual, 0.75)?,
-    };
-    let (label, count, [normal, actual]) =
-        (figure.label(), then.len(), [normal, actual].map(|it| figure.unit().format(it)));
-    let basis = if count == 1 { "one request".into() } else { format!("median of {count}") };
-    is_worse.then(|| Text {
-        en: format!("{} {} ({basis}), usually {}.", label.en, actual.en, normal.en),
-        zh: format!("{} {}（{count} 个请求的中位数），平时为 {}。", label.zh, actual.zh, normal.zh),
+    let (normal, total) = (figure.typical(&mut usual)?, then.len());
+    let is_slow = |value: &f64| if figure.higher_is_better() { value * SLOW < normal } else { *value > normal * SLOW };
+    let usual_share = usual.iter().filter(|value| is_slow(value)).count() as f64 / usual.len() as f64;
+    then.retain(is_slow);
+    let (label, count) = (figure.label(), then.len());
+    let [normal, slow] = [normal, figure.typical(&mut then)?].map(|value| figure.unit().format(value));
+    is_unusual(count, total, usual_share.max(STRAY_SHARE)).then(|| Text {
+        en: format!("{} about {} in {count} of {total} requests, usually {}.", label.en, slow.en, normal.en),
+        zh: format!("{total} 个请求中有 {count} 个的{}约为 {}，平时为 {}。", label.zh, slow.zh, normal.zh),
     })
 }

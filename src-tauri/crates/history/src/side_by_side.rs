@@ -36,6 +36,7 @@ pub struct ModelPair {
 
 #[derive(Debug, Serialize, TS)]
 pub struct FigurePair {
+    pub figure: Figure,
     pub label: Text,
     pub meaning: Text,
     pub values: [Option<Text>; 2],
@@ -124,6 +125,7 @@ fn pair(name: String, results: [Option<&ModelResult>; 2]) -> ModelPair {
             values: [a, b].map(|reading| reading.map(|(value, _)| figure.unit().format(value))),
             is_better: apart.map(|(a, b)| (b.low > a.high) == figure.higher_is_better()),
             ratio,
+            figure,
         })
     });
     let grades = results.map(|result| result.map_or((None, false), |it| (it.summary.grade, it.summary.partial)));
@@ -141,7 +143,7 @@ fn reading(figure: Figure, result: &ModelResult) -> Option<(f64, Option<Interval
         Figure::Metric(metric) => {
             let average = summary.averages.get(&metric)?;
             // A longer reply is neither better nor worse.
-            Some((average.mean, average.interval.filter(|_| metric != Metric::OutputTokens)))
+            Some((average.median, average.interval.filter(|_| metric != Metric::OutputTokens)))
         }
     }
 }

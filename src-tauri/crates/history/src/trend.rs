@@ -101,31 +101,29 @@ struct Bucket {
 
 impl Drawing<'_> {
     fn lines(&self, shown: &[Series]) -> rusqlite::Result<Lines> {
-        let (mut series, mut markers) = (Vec::new(), Vec::new());
-        for line in shown {
+        let line = |line: &Series| {
             let label = Label::new(line.name(shown), line.color_key());
-            for spell in spells(self.connection, line.key, self.figure)? {
-                let name = line.conditions.target.name();
-                let words = match spell.is_worse(self.figure) {
-                    true => text!("{name} slower", "{name} 变慢"),
-                    false => text!("{name} faster", "{name} 变快"),
-                };
-                markers.extend(self.period.contains(&spell.since).then_some((spell.since, words)));
-            }
-            series.push(tokenpace_charts::Series { label, points: self.points(line.key)? });
-        }
-        markers.sort_by_key(|(since, _)| *since);
-        let markers = markers.into_iter().rev().take(MOST_MARKERS).map(|(at, words)| Marker::X(at as f64, words));
+            Ok(tokenpace_charts::Series { label, points: self.points(line.key)? })
+        };
+        let series = shown.iter().map(line).collect::<rusqlite::Result<Vec<_>>>()?;
         let values = || series.iter().flat_map(|line| &line.points).filter_map(|point| point.y);
         let (low, high) = (values().fold(f64::INFINITY, f64::min), values().fold(0.0, f64::max));
         let axis = if low > 0.0 && high / low > WIDE_RANGE && !self.figure.is_rate() { Axis::log } else { Axis::new };
         Ok(Lines {
             x: Axis::time(),
             y: axis(self.figure.label(), self.figure.unit()),
-            markers: markers.collect(),
+            // Among several lines, a marker would seem to belong to whichever it touches.
+            markers: if let [only] = shown { self.markers(only.key)? } else { Vec::new() },
             band: Some(text!("middle 80 % of requests", "中间 80% 的请求")),
             series,
         })
+    }
+
+    fn markers(&self, series: i64) -> rusqlite::Result<Vec<Marker>> {
+        let spells = spells(self.connection, series, self.figure)?.into_iter().rev();
+        let latest = spells.filter(|spell| self.period.contains(&spell.since)).take(MOST_MARKERS);
+        let words = |is_worse| if is_worse { text!("slower", "变慢") } else { text!("faster", "变快") };
+        Ok(latest.map(|spell| Marker::X(spell.since as f64, words(spell.is_worse(self.figure)))).collect())
     }
 
     fn points(&self, series: i64) -> rusqlite::Result<Vec<Point>> {

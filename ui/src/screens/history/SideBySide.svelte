@@ -1,11 +1,23 @@
 <script lang="ts">
   import { Dialog, Grade, Loaded, Metric, Notice, Table } from "$components";
+  import type { TrendFigure } from "$lib/bindings";
   import { call } from "$lib/call";
   import { DASH, dateTime, percent } from "$lib/format";
   import { say } from "$lib/language.svelte";
   import { query } from "$lib/query.svelte";
   import { t } from "./text";
 
+  /** Shown for every model; the others only where they clearly changed, or on request. */
+  const LEADING: TrendFigure[] = [
+    "ttfa_ms",
+    "decode_tokens_per_s",
+    "max_gap_ms",
+    "error_rate",
+    "score",
+    "partial_score",
+  ];
+
+  let showsAll = $state(false);
   let { one, other, onclose }: { one: string; other: string; onclose: () => void } = $props();
   const compared = query(() => call("side_by_side", { one, other }));
 
@@ -17,6 +29,9 @@
 </script>
 
 <Dialog title={t.sideBySide} width={760} {onclose}>
+  {#snippet footer()}
+    <label class="row"><input type="checkbox" bind:checked={showsAll} />{t.everyFigure}</label>
+  {/snippet}
   <Loaded query={compared}>
     {#snippet children({ runs, warnings, models })}
       <p class="muted">{t.sideBySideHint}</p>
@@ -37,8 +52,8 @@
             })),
             { label: t.change, numeric: true },
           ]}
-          rows={figures}
-          key={({ label }) => label.en}
+          rows={figures.filter(({ figure, is_better }) => showsAll || is_better !== null || LEADING.includes(figure))}
+          key={({ figure }) => figure}
         >
           {#snippet cells({ label, meaning, values, ratio, is_better })}
             <td class="name"><Metric label={say(label)} hint={say(meaning)} /></td>

@@ -54,11 +54,11 @@ export const t = defineText({
 
   sideBySide: ["Side by side", "并排对比"],
   sideBySideHint: [
-    "Figures are means. A change is called better or worse only where the two 95 % intervals do not overlap.",
-    "数值为平均值。只有两个 95% 区间不重叠时，才判定为变好或变差。",
+    "Medians. A change is called better or worse only where the 95 % intervals of the two means do not overlap.",
+    "数值为中位数。只有两个均值的 95% 区间不重叠时，才判定为变好或变差。",
   ],
   change: ["Change", "变化"],
-  grade: ["Grade", "评级"],
+  everyFigure: ["Every metric", "全部指标"],
   better: ["better", "变好"],
   worse: ["worse", "变差"],
 

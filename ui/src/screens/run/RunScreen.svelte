@@ -24,7 +24,8 @@
   const isOver = $derived(stored.value && stored.value.state !== "running");
   const problems = $derived(warnings.get(id) ?? (head?.error ? [head.error] : []));
   const subtitle = $derived(
-    head && [t.subtitle(dateTime(head.started_at), head.models.length), head.location].filter(Boolean).join(" · "),
+    head &&
+      [t.subtitle(dateTime(head.started_at), head.models.length), head.location, head.note].filter(Boolean).join(" · "),
   );
   /** Its first event may still be on the way, or its result, so only the core can tell that a run is not ours. */
   const ours = query(async () => (await call("running_runs")).some(({ run }) => run.id === id));

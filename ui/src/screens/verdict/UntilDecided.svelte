@@ -8,7 +8,6 @@
   import { openRun } from "$lib/navigation.svelte";
   import { query } from "$lib/query.svelte";
   import { tip } from "$lib/tooltip.svelte";
-  import Estimate from "../cost/Estimate.svelte";
   import { criteria } from "./criteria";
   import { t } from "./text";
 
@@ -27,7 +26,8 @@
   const longest = query(async () => {
     if (!comparison?.max_rounds) return null;
     const planned = await call("comparison_settings", $state.snapshot({ settings, comparison }));
-    return { settings: planned, perModel: await call("requests_per_model", { settings: planned }) };
+    const requests = models.length * (await call("requests_per_model", { settings: planned }));
+    return { requests, cost: (await call("estimate_test", { models, settings: planned })).sentence };
   });
 </script>
 
@@ -54,8 +54,7 @@
     {#if longest.error}
       <p class="bad" role="alert">{say(longest.error.message)}</p>
     {:else if longest.value}
-      <strong role="status">{t.atMost(longest.value.perModel * models.length)}</strong>
-      <Estimate {models} settings={longest.value.settings} />
+      <p role="status"><strong>{t.atMost(longest.value.requests)}</strong> · {say(longest.value.cost)}</p>
     {/if}
   </Dialog>
 {/if}

@@ -10,8 +10,8 @@ export const t = defineText({
   decideBy: ["Decide by", "对比指标"],
   mostRounds: ["Most rounds", "最多轮数"],
   mostRoundsHint: [
-    "A clear difference takes about 7 rounds; one of 30 % takes about 10.",
-    "差距明显时约需 7 轮；差距为 30% 时约需 10 轮。",
+    "Two models take about 7 to 10 rounds if one is clearly better; more models take longer.",
+    "两个模型差距明显时约需 7 到 10 轮；模型越多，所需轮数越多。",
   ],
   atMost: (requests: number) => [`At most ${plural(requests, "request")}`, `最多 ${requests} 个请求`],
   start: ["Start", "开始"],

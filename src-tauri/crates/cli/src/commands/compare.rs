@@ -35,7 +35,7 @@ pub fn run(args: Args, app: &App) -> Result<Exit> {
     let core = app.core()?;
     let models = args.models.choose(core)?;
     let spend = estimate(core, &models, &Workload::of_test(&settings))?.sentence;
-    print::note(format_args!("If all {} rounds are needed: {spend}", comparison.max_rounds));
+    print::note(format_args!("If every round is needed: {spend}"));
     args.models.confirm_requests(core, &models, settings.requests_per_model())?;
 
     let mut live = Live::new(app.json);

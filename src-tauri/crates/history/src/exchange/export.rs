@@ -2,6 +2,7 @@ use super::{FORMAT, LOCATION_SETTING, Line, checked_location, own_location};
 use jiff::Timestamp;
 use rusqlite::{Connection, OptionalExtension};
 use serde::Serialize;
+use std::fs::File;
 use std::io::{self, BufWriter, Write};
 use std::path::Path;
 use tokenpace_core::Core;
@@ -43,6 +44,11 @@ pub fn export(core: &Core, location: Option<&str>, since: Option<Timestamp>, out
 /// An earlier file at `path` is replaced only by a whole one.
 pub fn export_to_file(core: &Core, location: Option<&str>, since: Option<Timestamp>, path: &Path) -> Result<Exported> {
     let named = |error: io::Error| unwritten(io::Error::other(format!("{}: {}", path.display(), error.kind())));
+    location.map(checked_location).transpose()?;
+    // Renaming would replace a link, a pipe or a device, where the user means to write through it.
+    if path.symlink_metadata().is_ok_and(|found| !found.is_file()) {
+        return export(core, location, since, File::create(path).map_err(named)?);
+    }
     let mut file = tempfile::NamedTempFile::new_in(path.parent().unwrap_or(path)).map_err(named)?;
     let exported = export(core, location, since, file.as_file_mut())?;
     file.as_file().sync_all().map_err(named)?;

@@ -68,7 +68,7 @@ fn tie(verdict: &Verdict, first: &Standing, second: &Standing) -> Text {
 fn undecided(verdict: &Verdict, first: &Standing, second: &Standing, is_final: bool) -> Text {
     let (a, b, rounds) = (&first.name, &second.name, verdict.rounds);
     let opening = match (rounds, is_final) {
-        (0, false) => return text!("Warming up.", "正在预热。"),
+        (0, false) => return text!("Waiting for the first round to end.", "正在等待第一轮结束。"),
         (0, true) => return text!("Undecided: no round was completed.", "未分胜负：没有完成任何一轮。"),
         (1, _) => text!("Undecided after one round.", "1 轮后仍未分胜负。"),
         _ => text!("Undecided after {rounds} rounds.", "{rounds} 轮后仍未分胜负。"),
@@ -81,12 +81,18 @@ fn undecided(verdict: &Verdict, first: &Standing, second: &Standing, is_final: b
                 "{a} 最多可能是 {b} 的 {high:.2} 倍，{b} 最多也可能是 {a} 的 {behind:.2} 倍。"
             ))
         }
-        Some((ratio, interval)) => Some(margin(verdict.metric, a, b, ratio, interval)),
-        None if rounds > first.failed_rounds + second.failed_rounds => Some(text!(
+        Some((ratio, interval)) => Some(margin(verdict.metric, a, b, ratio, interval).then(text!(
+            "With failures and the number of models allowed for, that does not settle it.",
+            "但计入失败和模型数量之后，这还不足以下结论。"
+        ))),
+        None if is_final && rounds > first.failed_rounds + second.failed_rounds => Some(text!(
             "It takes about seven rounds that both answer to say how large the difference can be.",
             "大约需要七轮双方都作答，才能判断差距可能有多大。"
         )),
-        None => None,
+        None => second
+            .ratio
+            .filter(|_| !is_final)
+            .map(|_| text!("{a} leads so far, which may be chance.", "{a} 暂时领先，但可能是偶然。")),
     };
     margin.into_iter().chain(failures([first, second])).fold(opening, Text::then)
 }

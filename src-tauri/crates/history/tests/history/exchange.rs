@@ -50,6 +50,16 @@ fn a_backup_restores_runs_as_this_computers_own() {
     assert_eq!([scene.core.run("latest").unwrap(), fresh.core.run("latest").unwrap()], [before.clone(), before]);
 }
 
+#[cfg(unix)]
+#[test]
+fn an_export_writes_through_a_link() {
+    let scene = Scene::with([run(0, "m", &[100.0])]);
+    let [link, target] = ["link", "target"].map(|name| scene.folder.path().join(name));
+    std::os::unix::fs::symlink(&target, &link).unwrap();
+    export_to_file(&scene.core, None, None, &link).unwrap();
+    assert!(link.is_symlink() && std::fs::read_to_string(target).unwrap().lines().count() == 2);
+}
+
 #[test]
 fn a_file_reads_the_same_however_it_was_saved() {
     let file = office();

@@ -106,8 +106,12 @@ fn a_review_names_what_was_worse_than_usual() {
     told.sort();
     assert_eq!(
         told,
-        ["down: 6 of 6 requests failed, usually 0 %.", "slow: First answer 2.40 s (median of 6), usually 500 ms."]
+        [
+            "down: 6 of 6 requests failed, usually 0%.",
+            "slow: First answer about 2.40 s in 6 of 6 requests, usually 500 ms."
+        ]
     );
+    assert_eq!(reviewed(48, 72).troubles.len(), 2, "a bad evening shows in its day");
     assert!(reviewed(42, 48).sentence.en.contains("as it usually does"));
     assert!(reviewed(0, 6).sentence.en.contains("too few earlier"));
     assert!(reviewed(100, 106).sentence.en.starts_with("Nothing was measured"));

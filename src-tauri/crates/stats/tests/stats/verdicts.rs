@@ -50,15 +50,28 @@ fn share(contests: &[Contest], holds: impl Fn(&Contest) -> bool) -> f64 {
     contests.iter().filter(|contest| holds(contest)).count() as f64 / contests.len() as f64
 }
 
+fn median_rounds(contests: &[Contest]) -> f64 {
+    median(&contests.iter().map(|contest| contest.rounds() as f64).collect::<Vec<_>>()).unwrap()
+}
+
 #[test]
 fn a_difference_of_30_percent_is_called_in_12_rounds() {
     for weather in [Weather::Calm, Weather::Drift, Weather::HeavyTails] {
         let contests = many(1000, &[1.0, 1.3], weather);
-        let rounds = median(&contests.iter().map(|contest| contest.rounds() as f64).collect::<Vec<_>>()).unwrap();
+        let rounds = median_rounds(&contests);
         let called = share(&contests, |contest| contest.decision() == Decision::Winner(0));
         println!("{weather:?}: a median of {rounds} rounds, {called} called");
         assert!(rounds <= 12.0 && called > 0.9);
     }
+}
+
+#[test]
+fn more_models_and_smaller_differences_take_longer() {
+    let eight = many(100, &[1.0, 1.3, 1.3, 1.3, 1.3, 1.3, 1.3, 1.3], Weather::Calm);
+    let rounds = median_rounds(&eight);
+    let called = share(&many(1000, &[1.0, 1.1], Weather::Calm), |contest| contest.decision() == Decision::Winner(0));
+    println!("30 % among eight: a median of {rounds} rounds; 10 % between two: {called} called");
+    assert!(rounds <= 25.0 && called > 0.2);
 }
 
 #[test]
