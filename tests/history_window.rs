@@ -48,9 +48,13 @@ fn a_trend_explains_yesterday_evening_and_opens_its_runs() {
     assert!(window.wait_for_charts()[0].starts_with("First token: flaky"));
     assert!(window.text().contains("Simulated"));
     window.screenshots("trends");
+    window.select("Model on the map", "quick");
+    window.wait_until("the heat map", || window.wait_for_charts().last().unwrap().contains("highest"));
+    window.eval("document.querySelector('section:last-of-type').scrollIntoView()");
+    window.screenshots("heat-map");
 
     window.click("Yesterday evening");
-    window.wait_for_text("did worse than in the two weeks before");
+    window.wait_for_text("did not run as in the two weeks before");
     assert!(window.texts("li").iter().any(|told| told.starts_with("quick") && told.contains("First answer")));
     window.screenshots("yesterday-evening");
 
@@ -62,7 +66,7 @@ fn a_trend_explains_yesterday_evening_and_opens_its_runs() {
     window.press(&[key::ENTER]);
     window.wait_for_text("Leaderboard");
     window.click("Back");
-    window.wait_for_text("quick did worse");
+    window.wait_for_text("quick did not run");
     window.click("Show trend");
     window.wait_for_text("Was it slow?");
     window.screenshots("one-trend");

@@ -1,6 +1,7 @@
 //! Answers "why was it slow then?": each model in a short period, against the two weeks before it.
 
 use crate::index::{self, Series, for_each_point};
+use crate::trend::span;
 use crate::{DAY_MS, Figure, Filter, WEEK_MS};
 use jiff::Timestamp;
 use rusqlite::Connection;
@@ -14,9 +15,9 @@ use ts_rs::TS;
 
 const REVIEWED: [Figure; 4] = [
     Figure::ErrorRate,
-    Figure::Metric(Metric::GapCount),
     Figure::Metric(Metric::TtfaMs),
     Figure::Metric(Metric::DecodeTokensPerS),
+    Figure::Metric(Metric::GapCount),
 ];
 const LONGEST_PERIOD_MS: i64 = 2 * DAY_MS;
 const USUAL_MS: i64 = 2 * WEEK_MS;
@@ -52,10 +53,14 @@ pub fn review(core: &Core, filter: &Filter) -> Result<Option<Review>> {
         return Ok(None);
     }
     let (measured, findings): (Vec<Series>, Vec<_>) = index::read(core, |connection| {
-        let examined = filter
-            .series(connection)?
-            .into_iter()
-            .map(|series| Ok(examine(connection, series.key, &period)?.map(|finding| (series, finding))));
+        let all = filter.series(connection)?;
+        let examined = all.iter().map(|series| {
+            let Some(mut finding) = examine(connection, series.key, &period)? else { return Ok(None) };
+            if !finding.has_usual {
+                finding.worse.extend(swap(connection, series, &all, &period)?.map(|clause| (REVIEWED[1], clause)));
+            }
+            Ok(Some((series.clone(), finding)))
+        });
         examined.filter_map(rusqlite::Result::transpose).collect()
     })?;
     let judged = findings.iter().filter(|finding| finding.has_usual).count();
@@ -81,12 +86,12 @@ pub fn review(core: &Core, filter: &Filter) -> Result<Option<Review>> {
             "与平时一样：{judged} 个。更早的测量太少、无法判断：{new} 个。"
         ),
         ([only], _) => Text {
-            en: format!("{} did worse than in the two weeks before.", only.line.en),
-            zh: format!("{} 的表现比之前两周差。", only.line.zh),
+            en: format!("{} did not run as in the two weeks before.", only.line.en),
+            zh: format!("{} 的表现与之前两周不同。", only.line.zh),
         },
         (several, _) => text!(
-            "{} of {} models did worse than in the two weeks before.",
-            "{1} 个模型中有 {0} 个的表现比之前两周差。",
+            "{} of {} models did not run as in the two weeks before.",
+            "{1} 个模型中有 {0} 个的表现与之前两周不同。",
             several.len(),
             measured.len()
         ),
@@ -132,6 +137,21 @@ fn examine(connection: &Connection, series: i64, period: &Range<i64>) -> rusqlit
         }
     }
     Ok(Some(finding))
+}
+
+/// A new line has nothing usual of its own, but it matters that the server put another model behind the name.
+fn swap(connection: &Connection, new: &Series, all: &[Series], period: &Range<i64>) -> rusqlite::Result<Option<Text>> {
+    for old in all.iter().filter(|old| old.conditions == new.conditions && old.key != new.key) {
+        let was_usual =
+            span(connection, old.key, Figure::ErrorRate, &(period.start - USUAL_MS..period.start))?.is_some();
+        if let (true, Some(was), Some(is)) = (was_usual, &old.served_model, &new.served_model) {
+            return Ok(Some(text!(
+                "The server answered with {is}, no longer with {was}.",
+                "服务器改用 {is} 作答，不再是 {was}。"
+            )));
+        }
+    }
+    Ok(None)
 }
 
 /// Whether so many of `total` are clearly more than `usual_share` explains.

@@ -115,7 +115,7 @@ impl File<'_> {
                         "它由更新版本的 Tokenpace 写入；请先升级。"
                     )));
                 }
-                (_, None) => break,
+                (_, None) if !self.content.contains("\"tokenpace_history\"") => break,
                 (Ok(Line { run: Some(mut run), replies, .. }), Some(label)) => {
                     vet(&run).map_err(refuse)?;
                     run.location.get_or_insert_with(|| label.clone());

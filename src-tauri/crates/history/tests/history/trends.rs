@@ -118,6 +118,15 @@ fn a_review_names_what_was_worse_than_usual() {
 }
 
 #[test]
+fn a_review_tells_of_another_model_behind_the_name() {
+    let mut swapped = run(30, "m", &[900.0]);
+    swapped.models[0].samples[0].sample.served_model = Some("m-mini".into());
+    let scene = Scene::with((0..30).map(|hour| run(hour, "m", &[500.0])).chain([swapped]));
+    let reviewed = review(&scene.core, &hours(30, 36)).unwrap().unwrap();
+    assert_eq!(reviewed.troubles[0].sentence.en, "The server answered with m-mini, no longer with m.");
+}
+
+#[test]
 fn the_demo_month_is_simulated_filled_once_and_has_its_stories() {
     let scene = Scene::new();
     assert_eq!(fill_demo_month(&scene.core, &TimeZone::UTC).unwrap(), 720);
