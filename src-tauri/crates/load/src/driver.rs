@@ -22,7 +22,7 @@ use tokio::{sync::Semaphore, task::JoinSet, time::sleep_until};
 
 /// The first requests of a level keep their text, timeline and wire; the rest keep their figures.
 pub(crate) const DETAILED_REQUESTS: u32 = 20;
-const OPENED_AT_ONCE: usize = 128;
+const OPENED_AT_ONCE: usize = 32;
 const LAG_CHECK: Duration = Duration::from_millis(25);
 
 /// Where a sweep's requests go.
@@ -67,6 +67,8 @@ impl Traffic {
 }
 
 struct Driver {
+    /// What the streams' connections are made from.
+    first: Connection,
     destination: Arc<Destination>,
     traffic: Arc<Traffic>,
     news: Sender<News>,
@@ -81,8 +83,14 @@ pub(crate) async fn drive(
     news: Sender<News>,
 ) -> Result<()> {
     let step = traffic.step;
-    let driver =
-        Arc::new(Driver { destination, traffic, news, began: OnceLock::new(), next_index: step.concurrency.into() });
+    let driver = Arc::new(Driver {
+        first: Connection::new(&destination.endpoint)?,
+        destination,
+        traffic,
+        news,
+        began: OnceLock::new(),
+        next_index: step.concurrency.into(),
+    });
     let sending = async {
         match step.rate {
             Some(rate) => driver.at_rate(rate, starts.arrivals).await,
@@ -98,8 +106,7 @@ pub(crate) async fn drive(
 impl Driver {
     async fn in_streams(self: &Arc<Self>, starts: Starts) -> Result<()> {
         let Step { concurrency, requests, .. } = self.traffic.step;
-        let connections =
-            (0..concurrency).map(|_| Connection::new(&self.destination.endpoint)).collect::<Result<Vec<_>>>()?;
+        let connections = (0..concurrency).map(|_| self.first.for_load()).collect::<Result<Vec<_>>>()?;
         if starts.connect_ahead {
             let opening = stream::iter(&connections).for_each_concurrent(OPENED_AT_ONCE, Connection::open);
             self.destination.stop.run_until_cancelled(opening).await;
@@ -135,7 +142,7 @@ impl Driver {
             let Some(place) = room.clone().acquire_owned().await.ok().filter(|_| is_due && self.may_go_on()) else {
                 break;
             };
-            let connection = lock(&idle).pop().map_or_else(|| Connection::new(&self.destination.endpoint), Ok)?;
+            let connection = lock(&idle).pop().map_or_else(|| self.first.for_load(), Ok)?;
             let (driver, idle) = (self.clone(), idle.clone());
             tokio::spawn(async move {
                 driver.send(&connection, index, Some(planned)).await;

@@ -33,7 +33,7 @@ impl Stakes {
             if !provider.is_simulated() && !is_loopback(&provider.base()?) {
                 hosts.insert(host_and_port(&provider.base()?));
             }
-            let tariff = prices.of(model)?;
+            let tariff = prices.of(model)?.filter(|_| !provider.is_simulated());
             for &Batch { requests, streams, tokens } in &batches {
                 stakes.requests += u64::from(requests);
                 stakes.streams = stakes.streams.max(streams.min(requests));

@@ -22,7 +22,7 @@ impl Starts {
         Self {
             spread: if plan.burst { Duration::ZERO } else { Duration::from_secs_f64(spread_ms / 1e3) },
             arrivals: plan.arrivals,
-            connect_ahead: plan.warm_up && (plan.burst || endpoint.base().scheme() == "https"),
+            connect_ahead: plan.burst || endpoint.base().scheme() == "https",
         }
     }
 }

@@ -113,7 +113,19 @@ impl ModelSweep {
         let mut served = self.served();
         let ends: Vec<Text> = [served.next(), served.next_back()].into_iter().flatten().filter_map(wait_at).collect();
         let Text { en, zh } = Text::join(&ends, &text!(" and ", "，"));
-        (!ends.is_empty()).then(|| text!("The first token takes {en}.", "首 token 用时{zh}。"))
+        let waits = (!ends.is_empty()).then(|| text!("The first token takes {en}.", "首 token 用时{zh}。"))?;
+        let growth = self.wait_a_token_ms().map(|ms| Unit::Millis.format(1000.0 * ms)).map(|Text { en, zh }| {
+            text!("Each 1,000 tokens add {en} on average.", "平均每 1,000 个 token 增加 {zh}。")
+        });
+        [waits].into_iter().chain(growth).reduce(Text::then)
+    }
+
+    /// The slope from the shortest prompt to the longest, which leaves out the network and other fixed delays.
+    fn wait_a_token_ms(&self) -> Option<f64> {
+        let point =
+            |level: &Level| level.input_tokens.or(level.planned_input_tokens.map(f64::from)).zip(level.ttft_ms.p50);
+        let ((few, short_ms), (many, long_ms)) = (point(self.served().next()?)?, point(self.served().next_back()?)?);
+        (many >= 2.0 * few && long_ms > short_ms).then(|| (long_ms - short_ms) / (many - few))
     }
 
     fn caveats(&self, plan: &LoadPlan) -> impl Iterator<Item = Text> {
@@ -122,8 +134,8 @@ impl ModelSweep {
         };
         let lagged = from(&|level| level.client_limited).map(|Text { en, zh }| {
             text!(
-                "At {en} this computer, not the server, was the limit: Tokenpace ran late, so the times are too long. Close other programs, or test from a faster computer.",
-                "在 {zh}时，瓶颈是本机而非服务器：Tokenpace 自身出现延迟，测得的时间偏长。请关闭其他程序，或换用更快的计算机。"
+                "At {en} this computer, not the server, was the limit: Tokenpace ran late, so the load fell short and times may be too long. Close other programs, or test from a faster computer.",
+                "在 {zh}时，瓶颈是本机而非服务器：Tokenpace 自身出现延迟，实际负载不足，测得的时间也可能偏长。请关闭其他程序，或换用更快的计算机。"
             )
         });
         let queued = from(&|level| {

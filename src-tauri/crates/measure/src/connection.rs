@@ -1,5 +1,6 @@
 //! One worker's connection, and the two moments that the HTTP client hides: connected, and request written.
 
+use crate::link::Link;
 use crate::{Endpoint, EndpointConfig, Error, Protocol, Result, is_loopback, text};
 use bytes::Bytes;
 use http_body::{Body, Frame, SizeHint};
@@ -11,14 +12,15 @@ use std::time::{Duration, Instant};
 use tower::Service;
 use url::Url;
 
-const CONNECT_TIMEOUT: Duration = Duration::from_secs(20);
+pub(crate) const CONNECT_TIMEOUT: Duration = Duration::from_secs(20);
 /// Common servers drop an idle connection after 5 s; using one as it closes would fail the request.
-const IDLE_TIMEOUT: Duration = Duration::from_secs(4);
+pub(crate) const IDLE_TIMEOUT: Duration = Duration::from_secs(4);
 
 /// Serves one request at a time, so that the time spent connecting belongs to that request.
 pub struct Connection {
     endpoint: Arc<Endpoint>,
     client: reqwest::Client,
+    link: Option<Link>,
     connecting: Arc<Mutex<Option<Duration>>>,
 }
 
@@ -28,17 +30,36 @@ impl Connection {
         let took = connecting.clone();
         let timing = tower::layer::layer_fn(move |inner| TimedConnector { inner, took: took.clone() });
         let client = client(endpoint, reqwest::Client::builder().connector_layer(timing))?;
-        Ok(Self { endpoint: endpoint.clone(), client, connecting })
+        Ok(Self { endpoint: endpoint.clone(), client, link: None, connecting })
     }
 
     pub fn endpoint(&self) -> &Arc<Endpoint> {
         &self.endpoint
     }
 
-    /// Connects ahead of the first request. The HTTP client cannot merely connect, so this sends a keyless `HEAD`.
+    /// One more connection, for one of many streams. It is timed at its socket unless a proxy stands between.
+    pub fn for_load(&self) -> Result<Self> {
+        match Link::to(&self.endpoint) {
+            None => Self::new(&self.endpoint),
+            link => Ok(Self {
+                endpoint: self.endpoint.clone(),
+                client: self.client.clone(),
+                link,
+                connecting: Arc::default(),
+            }),
+        }
+    }
+
+    /// Connects a load connection ahead of its first request, which will meet and report whatever goes wrong here.
     pub async fn open(&self) {
-        // Whatever goes wrong here, the request itself will meet and report.
-        self.client.head(self.endpoint.base().clone()).timeout(IDLE_TIMEOUT).send().await.ok();
+        self.open_link().await;
+    }
+
+    pub(crate) async fn open_link(&self) -> Option<&Link> {
+        let link = self.link.as_ref()?;
+        let took = link.open(&self.endpoint).await.ok()?;
+        *self.connecting.lock().ok()? = took;
+        Some(link)
     }
 
     pub(crate) fn get(&self, url: Url) -> reqwest::RequestBuilder {

@@ -121,8 +121,9 @@ fn add_flow(sample: &mut Sample, answer: &[Chunk]) {
 fn add_decode_rates(sample: &mut Sample, reply: &Reply, tokenizer: &Tokenizer) {
     // Where no rate can be read, as for most pings, the tokenizer need not be loaded.
     let Some(output) = sample.output_tokens.filter(|tokens| rate(&reply.chunks, *tokens).is_some()) else { return };
-    let is_load = sample.probe == Probe::Load;
-    let count = |text: &str| match is_load {
+    // Neither is compared across tokenizers, and a sweep with its warm-up must not have to load ours.
+    let is_estimated = matches!(sample.probe, Probe::Load | Probe::Ping);
+    let count = |text: &str| match is_estimated {
         true => estimate_tokens(text).max(text.len() as u32 / 4),
         false => tokenizer.count(text),
     };
@@ -144,7 +145,7 @@ fn add_decode_rates(sample: &mut Sample, reply: &Reply, tokenizer: &Tokenizer) {
         _ => (&reply.chunks, output, answer_count + reasoning_count),
     };
     sample.decode_tokens_per_s = rate(chunks, tokens);
-    sample.standard_tokens_per_s = rate(chunks, standard_tokens).filter(|_| !is_load);
+    sample.standard_tokens_per_s = rate(chunks, standard_tokens).filter(|_| !is_estimated);
 }
 
 /// Units a second after the first arrival, given the units in all chunks. The first arrival's share goes by its text.

@@ -16,6 +16,7 @@ mod framing;
 mod grade;
 mod lag;
 mod limits;
+mod link;
 mod listing;
 mod live;
 mod metric;

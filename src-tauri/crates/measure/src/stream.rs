@@ -3,10 +3,11 @@
 use crate::decoder::Decoder;
 use crate::exchange::{Ending, Heard};
 use crate::failure::Scene;
+use crate::link::Link;
 use crate::live::LiveFeed;
 use crate::protocol::Asked;
 use crate::wire::shown_headers;
-use crate::{Capture, Connection, Exchange, LagWatch, LiveText, Quirks, Request, Wire, limits};
+use crate::{Capture, Connection, Exchange, Failure, LagWatch, LiveText, Quirks, Request, Status, Wire, limits};
 use bytes::Bytes;
 use jiff::Timestamp;
 use std::sync::{Arc, OnceLock};
@@ -81,9 +82,9 @@ impl Connection {
         let endpoint = self.endpoint();
         let scene = Scene { endpoint, model: call.model };
         // Boxed, since the future is large and a thousand streams would each keep its room.
-        let mut response = match Box::pin(self.deliver(call.model, body, written)).await {
-            Ok(response) => response,
-            Err(error) => return Ending::Failed(scene.transport(&error)),
+        let (mut response, link) = match Box::pin(self.deliver(&scene, body, written)).await {
+            Ok(delivered) => delivered,
+            Err(failure) => return Ending::Failed(failure),
         };
         let clock = *written.get_or_init(Instant::now);
         heard.allowance = limits::allowance(response.headers());
@@ -107,7 +108,7 @@ impl Connection {
                 None => response.chunk().await,
                 Some(deadline) => timeout_at(deadline.into(), response.chunk()).await.unwrap_or(Ok(None)),
             };
-            let now = Instant::now();
+            let now = link.map_or_else(Instant::now, |link| link.arrival(call.lag));
             let bytes = match read {
                 Ok(Some(bytes)) => bytes,
                 Ok(None) => return Ending::Closed,
@@ -122,7 +123,8 @@ impl Connection {
             if transcript.fault.is_some() {
                 return Ending::Closed;
             } else if transcript.terminated {
-                leave_at = Some(leave_at.unwrap_or(now + WAIT_AFTER_TERMINATOR).min(now + WAIT_AFTER_TERMINATOR));
+                let soon = Instant::now() + WAIT_AFTER_TERMINATOR;
+                leave_at = Some(leave_at.unwrap_or(soon).min(soon));
             } else if transcript.reply.chunks.len().max(transcript.text_bytes / BYTES_PER_TOKEN) > most_tokens {
                 return Ending::HungUp;
             } else if transcript.finish.is_some() {
@@ -134,19 +136,33 @@ impl Connection {
 
     async fn deliver(
         &self,
-        model: &str,
+        scene: &Scene<'_>,
         body: Bytes,
         written: &mut Arc<OnceLock<Instant>>,
-    ) -> reqwest::Result<reqwest::Response> {
-        let url = self.endpoint().generation_url(model);
+    ) -> Result<(reqwest::Response, Option<&Link>), Failure> {
+        let url = self.endpoint().generation_url(scene.model);
         self.take_connect_time();
         let began = Instant::now();
-        match self.post(url.clone(), body.clone(), written.clone()).send().await {
-            Err(error) if !error.is_connect() && began.elapsed() < STALE_CONNECTION && !self.has_just_connected() => {
+        // A link that cannot be opened leaves the request to the HTTP client, whose errors name the cause.
+        let attempt = async |written| match self.open_link().await {
+            Some(link) => match link.post(self.endpoint(), &url, body.clone(), written).await {
+                Ok(response) => Ok((response, Some(link))),
+                Err(_) => Err(Failure::cut()),
+            },
+            None => match self.post(url.clone(), body.clone(), written).send().await {
+                Ok(response) => Ok((response, None)),
+                Err(error) => Err(scene.transport(&error)),
+            },
+        };
+        let was_stale = |failure: &Failure| {
+            failure.status == Status::StreamCut && began.elapsed() < STALE_CONNECTION && !self.has_just_connected()
+        };
+        match attempt(written.clone()).await {
+            Err(failure) if was_stale(&failure) => {
                 *written = Arc::default();
-                self.post(url, body, written.clone()).send().await
+                attempt(written.clone()).await
             }
-            response => response,
+            delivered => delivered,
         }
     }
 }

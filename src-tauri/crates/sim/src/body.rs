@@ -1,6 +1,6 @@
 //! A response body that keeps to a timetable. Times count from one origin, so lateness never adds up.
 
-use crate::{Ending, Record, Script, lock, socket::Connection};
+use crate::{Ending, Record, Script, connection::Connection, lock};
 use bytes::Bytes;
 use http_body::Frame;
 use std::{

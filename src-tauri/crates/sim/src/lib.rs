@@ -1,8 +1,8 @@
 //! A model server with known timings: real HTTP on loopback, in all five protocols.
 //! It backs the demo, the self-test, the benchmarks and most tests.
 
-mod arrival;
 mod body;
+mod connection;
 mod demo;
 mod limiter;
 mod listing;
@@ -15,7 +15,6 @@ mod request;
 mod routes;
 mod script;
 mod server;
-mod socket;
 mod tls;
 mod wire;
 

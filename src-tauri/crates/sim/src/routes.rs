@@ -3,12 +3,12 @@
 use crate::{
     Model, Options, Protocol, Record, Request, Script,
     body::{PacedBody, Recorder, Timetable},
+    connection::Connection,
     limiter::Limiter,
     listing::listing,
     lock,
     prose::tokens,
     reply::{self, Turn},
-    socket::Connection,
     wire,
 };
 use http_body_util::{BodyExt, Limited};

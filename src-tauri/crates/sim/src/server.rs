@@ -1,9 +1,10 @@
 //! The listening socket, and the thread behind it.
 
 use crate::{
-    Model, Options, Record, arrival, lock,
+    Model, Options, Record,
+    connection::Connection,
+    lock,
     routes::{Hosted, Site},
-    socket::{Connection, Socket},
     tls::Tls,
 };
 use hyper::service::service_fn;
@@ -18,6 +19,7 @@ use std::{
     thread::JoinHandle,
     time::Duration,
 };
+use tokenpace_socket::{Stamped, stamp_arrivals};
 use tokio::{
     io::{AsyncRead, AsyncWrite},
     net::{TcpListener, TcpSocket},
@@ -136,7 +138,7 @@ fn listen(port: u16) -> io::Result<TcpListener> {
     let socket = TcpSocket::new_v4()?;
     // On Windows this option would let two servers share the port.
     socket.set_reuseaddr(cfg!(unix))?;
-    arrival::enable(&socket);
+    stamp_arrivals(&socket);
     socket.bind((Ipv4Addr::LOCALHOST, port).into())?;
     socket.listen(BACKLOG)
 }
@@ -148,8 +150,8 @@ async fn accept(listener: TcpListener, site: Arc<Site>, tls: Option<TlsAcceptor>
             tokio::time::sleep(Duration::from_millis(10)).await;
             continue;
         };
-        let socket = Socket::new(socket, number);
-        let connection = socket.connection.clone();
+        let connection = Connection::new(number);
+        let socket = Stamped::new(socket, connection.clone());
         let (site, tls) = (site.clone(), tls.clone());
         tokio::spawn(async move {
             match tls {

@@ -3,6 +3,7 @@
 mod arithmetic;
 mod context;
 mod limits;
+mod links;
 mod plans;
 mod sweeps;
 

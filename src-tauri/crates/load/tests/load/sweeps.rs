@@ -35,10 +35,10 @@ fn starts_are_spread_unless_a_burst_connects_ahead() {
     assert!(records[99].arrived - records[0].arrived > Duration::from_millis(20));
 
     let burst = Rig::new(model());
-    burst.sweep(LoadPlan { burst: true, warm_up: true, ..plan("4", 4) });
-    let methods: Vec<String> = burst.simulator.requests().iter().map(|record| record.method.clone()).collect();
-    assert_eq!(methods, ["POST", "HEAD", "HEAD", "HEAD", "HEAD", "POST", "POST", "POST", "POST"]);
-    assert!(burst.simulator.requests().iter().all(|record| record.connection <= 5));
+    let run = burst.start(LoadPlan { burst: true, ..plan("4", 8) }).wait().unwrap();
+    let samples = burst.core.run(&run.id).unwrap().models.remove(0).samples;
+    assert!(samples.iter().all(|sample| sample.connect_ms == Some(0.0)));
+    assert_eq!(burst.simulator.requests().iter().map(|record| record.connection).max(), Some(4));
 }
 
 #[test]

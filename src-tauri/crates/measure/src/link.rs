@@ -1,0 +1,155 @@
+//! A direct HTTP connection, timed at its socket. Under load the measuring thread gets to a read late, and the
+//! general HTTP client hides the socket that could say by how much.
+
+use crate::connection::{CONNECT_TIMEOUT, IDLE_TIMEOUT};
+use crate::{Endpoint, LagWatch, is_loopback};
+use bytes::Bytes;
+use http_body_util::Full;
+use hyper::client::conn::{http1, http2};
+use hyper::header::{ACCEPT, HOST, HeaderValue};
+use hyper::{Request, Uri};
+use hyper_util::client::{legacy::connect::HttpConnector, proxy::matcher::Matcher};
+use hyper_util::rt::{TokioExecutor, TokioIo};
+use rustls::pki_types::ServerName;
+use std::error::Error;
+use std::sync::{Arc, Mutex, OnceLock};
+use std::time::{Duration, Instant};
+use tokenpace_socket::{Observer, Stamped};
+use tokio_rustls::TlsConnector;
+use tower::ServiceExt;
+use url::{Position, Url};
+
+/// Lateness that the lag watch can miss between its ticks.
+const UNSEEN_LAG: Duration = Duration::from_millis(12);
+
+type Outcome<T> = Result<T, Box<dyn Error + Send + Sync>>;
+
+enum Sender {
+    Http1(http1::SendRequest<Full<Bytes>>),
+    Http2(http2::SendRequest<Full<Bytes>>),
+}
+
+#[derive(Default)]
+struct Moments {
+    last_arrival: Mutex<Option<Instant>>,
+    /// Set by the next write.
+    departure: Mutex<Option<Arc<OnceLock<Instant>>>>,
+}
+
+impl Observer for Moments {
+    fn arrived(&self, at: Instant) {
+        if let Ok(mut last) = self.last_arrival.lock() {
+            *last = last.max(Some(at));
+        }
+    }
+
+    fn writing(&self) {
+        if let Some(written) = self.departure.lock().ok().and_then(|mut departure| departure.take()) {
+            written.get_or_init(Instant::now);
+        }
+    }
+}
+
+#[derive(Default)]
+pub(crate) struct Link {
+    sender: tokio::sync::Mutex<Option<Sender>>,
+    moments: Arc<Moments>,
+}
+
+impl Link {
+    /// `None` where requests have to go through a proxy.
+    pub fn to(endpoint: &Endpoint) -> Option<Self> {
+        let is_intercepted = |uri: Uri| Matcher::from_system().intercept(&uri).is_some();
+        let is_direct = is_loopback(endpoint.base())
+            || (endpoint.proxy.is_none() && !is_intercepted(endpoint.base().as_str().parse().ok()?));
+        is_direct.then(Self::default)
+    }
+
+    /// Gives the time that connecting took, or `None` if the link was open.
+    pub async fn open(&self, endpoint: &Endpoint) -> Outcome<Option<Duration>> {
+        let mut sender = self.sender.lock().await;
+        let is_open =
+            match sender.as_mut().filter(|_| self.last_arrival().is_some_and(|at| at.elapsed() < IDLE_TIMEOUT)) {
+                Some(Sender::Http1(sender)) => sender.ready().await.is_ok(),
+                Some(Sender::Http2(sender)) => sender.ready().await.is_ok(),
+                None => false,
+            };
+        if is_open {
+            return Ok(None);
+        }
+        *sender = None;
+        let began = Instant::now();
+        *sender = Some(tokio::time::timeout(CONNECT_TIMEOUT, Box::pin(self.connect(endpoint))).await??);
+        self.moments.arrived(Instant::now());
+        Ok(Some(began.elapsed()))
+    }
+
+    async fn connect(&self, endpoint: &Endpoint) -> Outcome<Sender> {
+        let uri: Uri = endpoint.base().as_str().parse()?;
+        let mut connector = HttpConnector::new();
+        connector.enforce_http(false);
+        let socket = Stamped::new(connector.oneshot(uri.clone()).await?.into_inner(), self.moments.clone());
+        if uri.scheme_str() != Some("https") {
+            return over_http1(socket).await;
+        }
+        let name = ServerName::try_from(uri.host().unwrap_or_default().trim_matches(['[', ']']).to_owned())?;
+        let socket = TlsConnector::from(Arc::new(endpoint.tls.clone())).connect(name, socket).await?;
+        if socket.get_ref().1.alpn_protocol() != Some(b"h2") {
+            return over_http1(socket).await;
+        }
+        let (sender, connection) = http2::handshake(TokioExecutor::new(), TokioIo::new(socket)).await?;
+        tokio::spawn(connection);
+        Ok(Sender::Http2(sender))
+    }
+
+    /// `written` is set when the request leaves. A failure closes the link.
+    pub async fn post(
+        &self,
+        endpoint: &Endpoint,
+        url: &Url,
+        body: Bytes,
+        written: Arc<OnceLock<Instant>>,
+    ) -> Outcome<reqwest::Response> {
+        let mut slot = self.sender.lock().await;
+        let mut sender = slot.take().ok_or("the link is closed")?;
+        let is_http1 = matches!(sender, Sender::Http1(_));
+        let target = if is_http1 { Position::BeforePath } else { Position::BeforeScheme };
+        let mut request = Request::post(&url[target..Position::AfterQuery]).body(Full::new(body))?;
+        request.headers_mut().clone_from(&endpoint.headers);
+        request.headers_mut().entry(ACCEPT).or_insert(HeaderValue::from_static("*/*"));
+        if is_http1 {
+            request.headers_mut().entry(HOST).or_insert(url[Position::BeforeHost..Position::AfterPort].try_into()?);
+        }
+        if let Ok(mut departure) = self.moments.departure.lock() {
+            *departure = Some(written);
+        }
+        let response = match &mut sender {
+            Sender::Http1(sender) => sender.send_request(request).await?,
+            Sender::Http2(sender) => sender.send_request(request).await?,
+        };
+        *slot = Some(sender);
+        Ok(response.map(reqwest::Body::wrap).into())
+    }
+
+    fn last_arrival(&self) -> Option<Instant> {
+        *self.moments.last_arrival.lock().ok()?
+    }
+
+    /// When the bytes just read arrived. A stamp is believed only as far back as this thread was late: a packet
+    /// that waited for a lost one has an early stamp, and the wall clock behind the stamps can be set.
+    pub fn arrival(&self, lag: &LagWatch) -> Instant {
+        let now = Instant::now();
+        match self.last_arrival().unwrap_or(now) {
+            stamp if now - stamp <= UNSEEN_LAG => stamp,
+            stamp => now - (now - stamp).min(lag.worst_since(stamp) + UNSEEN_LAG),
+        }
+    }
+}
+
+async fn over_http1(
+    socket: impl tokio::io::AsyncRead + tokio::io::AsyncWrite + Unpin + Send + 'static,
+) -> Outcome<Sender> {
+    let (sender, connection) = http1::handshake(TokioIo::new(socket)).await?;
+    tokio::spawn(connection);
+    Ok(Sender::Http1(sender))
+}

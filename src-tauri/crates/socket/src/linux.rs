@@ -1,0 +1,64 @@
+use std::{
+    io::{self, ErrorKind::WouldBlock},
+    os::fd::AsRawFd,
+    task::{Context, Poll, ready},
+    time::{Duration, Instant, SystemTime},
+};
+use tokio::{
+    io::{Interest, ReadBuf},
+    net::TcpStream,
+};
+
+/// The one control message that `SO_TIMESTAMPNS` adds.
+#[repr(C)]
+struct Control {
+    header: libc::cmsghdr,
+    time: libc::timespec,
+}
+
+/// A listener hands this on, so that bytes which come before their connection is accepted are stamped too.
+pub fn stamp_arrivals(socket: &impl AsRawFd) {
+    let on: libc::c_int = 1;
+    let (value, size) = ((&raw const on).cast(), size_of_val(&on) as _);
+    // SAFETY: `value` points at `size` readable bytes.
+    unsafe { libc::setsockopt(socket.as_raw_fd(), libc::SOL_SOCKET, libc::SO_TIMESTAMPNS, value, size) };
+}
+
+pub fn poll_read(stream: &mut TcpStream, context: &mut Context, buffer: &mut ReadBuf) -> Poll<io::Result<Instant>> {
+    loop {
+        ready!(stream.poll_read_ready(context))?;
+        let mut arrival = None;
+        let outcome = stream.try_io(Interest::READABLE, || {
+            arrival = Some(receive(stream, buffer)?);
+            // A read that leaves room has drained the socket. Saying so saves a second, empty one.
+            if buffer.remaining() > 0 { Err(WouldBlock.into()) } else { Ok(()) }
+        });
+        match (arrival, outcome) {
+            (Some(at), _) => return Poll::Ready(Ok(at)),
+            (None, Err(error)) if error.kind() != WouldBlock => return Poll::Ready(Err(error)),
+            (None, _) => {}
+        }
+    }
+}
+
+fn receive(stream: &TcpStream, buffer: &mut ReadBuf) -> io::Result<Instant> {
+    // SAFETY: both are plain C structs, for which all zeroes is a valid value.
+    let (mut message, mut control): (libc::msghdr, Control) = unsafe { std::mem::zeroed() };
+    // SAFETY: the kernel only writes to it, so nothing is de-initialised.
+    let room = unsafe { buffer.unfilled_mut() };
+    let mut room = libc::iovec { iov_base: room.as_mut_ptr().cast(), iov_len: room.len() };
+    (message.msg_iov, message.msg_iovlen) = (&raw mut room, 1);
+    (message.msg_control, message.msg_controllen) = ((&raw mut control).cast(), size_of::<Control>() as _);
+    // SAFETY: both buffers have the given sizes and outlive the call.
+    let length = unsafe { libc::recvmsg(stream.as_raw_fd(), &mut message, 0) };
+    let length = usize::try_from(length).map_err(|_| io::Error::last_os_error())?;
+    // SAFETY: the kernel has written that many bytes.
+    unsafe { buffer.assume_init(length) };
+    buffer.advance(length);
+
+    // The stamp is on the wall clock, so only its age is used.
+    let stamp = SystemTime::UNIX_EPOCH + Duration::new(control.time.tv_sec as u64, control.time.tv_nsec as u32);
+    let age = stamp.elapsed().ok().filter(|_| control.header.cmsg_type == libc::SCM_TIMESTAMPNS);
+    let now = Instant::now();
+    Ok(age.and_then(|age| now.checked_sub(age)).unwrap_or(now))
+}

@@ -1,0 +1,17 @@
+use std::{
+    io,
+    pin::Pin,
+    task::{Context, Poll},
+    time::Instant,
+};
+use tokio::{
+    io::{AsyncRead, ReadBuf},
+    net::TcpStream,
+};
+
+/// This system has no stamps to ask for.
+pub fn stamp_arrivals<Socket>(_socket: &Socket) {}
+
+pub fn poll_read(stream: &mut TcpStream, context: &mut Context, buffer: &mut ReadBuf) -> Poll<io::Result<Instant>> {
+    Pin::new(stream).poll_read(context, buffer).map_ok(|()| Instant::now())
+}
