@@ -15,13 +15,18 @@ pub(super) struct Driver {
     screen: Process,
 }
 
+/// An X server, and its name for `DISPLAY`.
+pub fn virtual_screen(home: &Home) -> Option<(Process, String)> {
+    let arguments = ["-displayfd", "1", "-noreset", "-screen", "0", "2560x1600x24"];
+    let screen = Process::spawn(home.command(program("Xvfb")?).args(arguments));
+    let number = screen.wait_ready(|| screen.log().lines().find_map(|line| line.parse::<u32>().ok()));
+    Some((screen, format!(":{number}")))
+}
+
 impl Driver {
     pub fn start(home: &Home) -> Option<Self> {
-        let (xvfb, webdriver) = (program("Xvfb")?, program("WebKitWebDriver")?);
-        let screen =
-            Process::spawn(home.command(xvfb).args(["-displayfd", "1", "-noreset", "-screen", "0", "2560x1600x24"]));
-        let number = screen.wait_ready(|| screen.log().lines().find_map(|line| line.parse::<u32>().ok()));
-        let (display, port) = (format!(":{number}"), free_port());
+        let (webdriver, (screen, display)) = (program("WebKitWebDriver")?, virtual_screen(home)?);
+        let port = free_port();
         let driver =
             Process::spawn(home.command(webdriver).args(["--host=127.0.0.1", &format!("--port={port}")]).envs([
                 ("DISPLAY", display.as_str()),

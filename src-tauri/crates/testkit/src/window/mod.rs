@@ -5,6 +5,7 @@ mod screenshots;
 
 use crate::{Home, wait_for};
 use driver::Driver;
+pub use driver::virtual_screen;
 use serde_json::{Value, json};
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};

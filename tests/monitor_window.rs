@@ -1,0 +1,114 @@
+//! Monitors in the real window, and on a desktop with and without a tray.
+
+#![cfg(target_os = "linux")]
+
+#[path = "monitor_window/desktop.rs"]
+mod desktop;
+
+use desktop::{Desktop, close_window};
+use serde_json::json;
+use tokenpace_core::{Core, ModelRef, ProviderDraft};
+use tokenpace_monitor::{Draft, Spec, overview, pause, save};
+use tokenpace_sim::{Model, Script, Simulator};
+use tokenpace_testkit::window::{Window, virtual_screen};
+use tokenpace_testkit::{Home, Keyring, KeyringState, Process, wait_until};
+
+const APP: &str = env!("CARGO_BIN_EXE_tokenpace-desktop");
+
+fn serve(home: &Home) -> (Simulator, Core) {
+    let model = Model::new("llama").first_token_ms(60).interval_ms(2).tokens(60);
+    let server = Simulator::options().record().start(vec![model]).unwrap();
+    let core = Core::open_at(&home.data()).unwrap();
+    core.save_provider(ProviderDraft { name: "home".into(), url: server.url(), ..Default::default() }, false).unwrap();
+    core.list_models("home").unwrap();
+    (server, core)
+}
+
+#[test]
+fn a_monitor_fires_on_an_outage_and_again_on_its_recovery() {
+    let home = Home::new();
+    let Some(_keyring) = Keyring::start(&home, KeyringState::Unlocked) else { return };
+    let (desktop, (mut server, _)) = (Desktop::start(&home), serve(&home));
+    let hook = Simulator::options().record().other_paths(|_| Script::status(200)).start(vec![]).unwrap();
+    let Some(window) = Window::open(APP, &home) else { return };
+
+    window.go("Monitors");
+    window.wait_for_text("Is it still good?");
+    window.screenshots("monitors-empty");
+    window.click("New monitor");
+    window.click("Choose models");
+    window.click("llama");
+    window.click("Done");
+    window.wait_for_text("up to 24 requests a day");
+    window.select("Schedule", "Another time, or cron");
+    window.fill("Time or cron", "often");
+    window.wait_for_text("is not a schedule");
+    window.fill("Time or cron", "5s");
+    window.wait_for_text("up to 17280 requests a day");
+    window.fill("Webhook", &format!("{}/hook/s3cret", hook.url()));
+    window.click("Send a test");
+    window.wait_for_text("took the test message");
+    window.screenshots("monitors-form");
+    window.click("Save");
+    window.wait_until("a check", || !window.texts("button.up").is_empty());
+
+    server.stop();
+    window.wait_for_text("home/llama is down.");
+    window.wait_until("a second failed check", || window.texts("button.down").len() > 1);
+    server.restart().unwrap();
+    window.wait_for_text("home/llama is back");
+    wait_until("both alerts to arrive", || hook.requests().len() == 3 && desktop.notifications().len() == 2);
+    let kinds: Vec<_> = hook.requests().iter().map(|post| post.body["alerts"][0]["kind"].clone()).collect();
+    assert_eq!(kinds, [json!(null), json!("down"), json!("recovered")]);
+    assert!(desktop.notifications()[0].starts_with("home/llama is down. Nothing answers"));
+    assert!(!window.call("monitors", json!({})).unwrap().to_string().contains("s3cret"));
+    window.screenshots("monitors");
+
+    window.click("Pause");
+    window.wait_for_text("Paused");
+    window.click("Clone");
+    window.fill("Name", "Weekly copy");
+    window.select("Schedule", "Every week");
+    window.click("Save");
+    window.wait_for_text("next check in 7 days");
+    window.click("Delete");
+    window.wait_for_text("Its checks stay in the history.");
+    window.click("Delete");
+    window.wait_until_gone("Paused");
+    window.click("Edit");
+    window.click("Send a test");
+    window.wait_for_text("took the test message");
+}
+
+#[test]
+fn closing_the_window_quits_unless_a_tray_can_keep_monitors_going() {
+    let home = Home::new();
+    let Some((_screen, display)) = virtual_screen(&home) else { return };
+    let Some(_bus) = Keyring::start(&home, KeyringState::Absent) else { return };
+    let (desktop, (server, core)) = (Desktop::start(&home), serve(&home));
+    let spec = Spec { models: vec![ModelRef::new("home", "llama")], schedule: "5s".into(), ..Spec::default() };
+    let id = save(&core, Draft { spec, ..Draft::default() }, false).unwrap();
+    let is_running = || overview(&core).unwrap().running;
+    let launch = || {
+        let app = Process::spawn(home.command(APP).env("DISPLAY", &display));
+        app.wait_ready(|| is_running().then_some(()));
+        app
+    };
+
+    let _without_tray = launch();
+    close_window(&display);
+    wait_until("the app to quit", || !is_running());
+
+    desktop.add_tray();
+    let _with_tray = launch();
+    wait_until("the icon", || desktop.icons() > 0);
+    close_window(&display);
+    let checks = server.generations().len();
+    wait_until("checks without a window", || server.generations().len() >= checks + 2);
+
+    // Starting it again brings the window back, and with no monitor left, closing it quits.
+    pause(&core, &id).unwrap();
+    let _again = Process::spawn(home.command(APP).env("DISPLAY", &display));
+    close_window(&display);
+    wait_until("the app to quit", || !is_running());
+}
