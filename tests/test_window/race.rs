@@ -24,6 +24,14 @@ fn the_demo_races_from_the_first_start_to_its_grades() {
     assert!(window.wait_for_charts().iter().any(|chart| chart.contains("quick")));
     window.screenshots("result");
 
+    window.click("Decode speed");
+    assert!(window.texts("table[aria-label=Leaderboard] td.name")[0].contains("freezes"));
+    window.eval("document.querySelector('main button img').parentElement.focus()");
+    window.wait_until("a chart's value, by keyboard", || {
+        window.press(&[key::RIGHT]);
+        window.texts("[role=tooltip]").concat().contains(" · ")
+    });
+
     window.click("freezes");
     window.wait_for_text("Smoothness");
     window.screenshots("result-detail");

@@ -15,7 +15,8 @@ fn a_real_model_is_added_raced_graded_and_found_again_after_a_restart() {
     window.click(LlamaServer::MODEL);
     window.click("Options");
     window.fill("Rounds", "1");
-    window.fill("Output tokens", "96");
+    window.fill("Output tokens", "32");
+    window.fill("Time limit (s)", "120");
     window.eval(
         "window.live = new Set();
         new MutationObserver(() => live.add(document.querySelector('.lane .answer')?.textContent))

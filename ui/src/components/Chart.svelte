@@ -10,7 +10,7 @@
     load: (look: Look) => Promise<Chart | Chart[] | null>;
     /** A click on a hotspot that has a target. */
     onopen?: (target: string) => void;
-    /** Several charts stand side by side where each can be this wide. */
+    /** Charts stand two abreast where each can be this wide. */
     columnWidth?: number;
   }
 
@@ -20,7 +20,7 @@
   let { load, onopen, columnWidth = Infinity }: Props = $props();
   let room = $state(0);
   let settled = $state(0);
-  const columns = $derived(Math.max(1, Math.floor((settled + GAP) / (columnWidth + GAP))));
+  const columns = $derived(settled >= 2 * columnWidth + GAP ? 2 : 1);
   const charts = query(async () => (settled ? await load(look((settled + GAP) / columns - GAP)) : null));
 
   $effect(() => {

@@ -26,9 +26,7 @@
   }
 
   $effect(() => {
-    if (!spot || !mark) return;
-    tooltip.shown = { text: say(spot.label), anchor: mark.getBoundingClientRect() };
-    return tooltip.hide;
+    if (spot && mark) return tooltip.show(say(spot.label), mark);
   });
 </script>
 

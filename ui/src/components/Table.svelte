@@ -163,7 +163,7 @@
     cursor: pointer;
   }
 
-  .opens:hover {
+  .opens:hover:not(.selected) {
     background: var(--hover);
   }
 

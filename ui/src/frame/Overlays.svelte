@@ -68,13 +68,16 @@
     inset: auto auto 18px 50%;
     translate: -50%;
     gap: 8px;
+    width: max-content;
     padding: 0;
     background: none;
     color: inherit;
   }
 
   .toast {
-    width: 440px;
+    align-self: center;
+    min-width: 220px;
+    max-width: 480px;
     padding: 7px 7px 7px 14px;
     border-radius: 8px;
     background: var(--surface);

@@ -13,7 +13,7 @@ export class Remembered<Value extends JsonValue> {
     this.#name = `window.${name}`;
     this.#value = $state.raw(initial);
     this.loaded = call("setting", { name: this.#name }).then((stored) => {
-      if (stored !== null) this.#value = stored as Value;
+      if (stored !== null && this.#value === initial) this.#value = stored as Value;
     }, toastError);
   }
 

@@ -10,6 +10,13 @@ interface Tip {
 class Tooltip {
   shown = $state.raw<Tip>();
   hide = () => (this.shown = undefined);
+
+  /** Gives a function that hides this tip, unless another has taken its place. */
+  show(text: string, element: Element) {
+    const mine = (this.shown = { text, anchor: element.getBoundingClientRect() });
+    // Deferred, since an element may be removed in the middle of rendering.
+    return () => queueMicrotask(() => this.shown === mine && this.hide());
+  }
 }
 
 export const tooltip = new Tooltip();
@@ -18,19 +25,18 @@ export const tooltip = new Tooltip();
 export function tip(text: string | null | undefined): Attachment<HTMLElement> {
   return (element) => {
     if (!text) return;
-    let mine: Tip | undefined;
-    const show = () => (tooltip.shown = mine = { text, anchor: element.getBoundingClientRect() });
-    const hide = () => mine && tooltip.shown === mine && tooltip.hide();
+    let hide: (() => void) | undefined;
+    const show = () => (hide = tooltip.show(text, element));
     element.setAttribute("aria-description", text);
     const listeners = [
       on(element, "pointerenter", show),
       on(element, "focus", () => element.matches(":focus-visible") && show()),
-      on(element, "pointerleave", hide),
-      on(element, "blur", hide),
+      on(element, "pointerleave", () => hide?.()),
+      on(element, "blur", () => hide?.()),
     ];
     return () => {
       for (const stop of listeners) stop();
-      queueMicrotask(hide);
+      hide?.();
     };
   };
 }

@@ -23,6 +23,12 @@
   let notes = $state.raw<Text[]>([]);
   let tried = $state.raw<Tried>();
 
+  // A result says nothing about a form that has changed since.
+  $effect(() => {
+    void [$state.snapshot(fields.draft), fields.place, fields.extraFields, fields.typedModels];
+    tried = undefined;
+  });
+
   function choosePreset(id: string) {
     const url = presets.value?.find((other) => other.id === id)?.url ?? "";
     // A key typed for one service must not go to another.

@@ -3,7 +3,7 @@ import { call } from "$lib/call";
 import { withConsent } from "$lib/feedback.svelte";
 import { catalog } from "../models/catalog.svelte";
 
-export const BLANK: ProviderDraft = {
+const BLANK: ProviderDraft = {
   id: null,
   name: "",
   preset: null,

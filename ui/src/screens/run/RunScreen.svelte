@@ -41,6 +41,15 @@
 
 <Page title={head ? kinds[head.kind] : t.run} {subtitle} onback={closeRun} fill={live && !view}>
   {#snippet actions()}
+    {#if head && !view}
+      {const { prompts, max_tokens, language } = $derived(head.settings)}
+      {#if prompts.length}
+        <Badge hint={prompts[0]?.prompt.slice(0, 300)}>{t.ownPrompts(prompts.length)}</Badge>
+      {:else if language === "zh"}
+        <Badge>{t.chinesePrompts}</Badge>
+      {/if}
+      {#if max_tokens}<Badge>{t.cap(max_tokens)}</Badge>{/if}
+    {/if}
     {#if head?.simulated}<Badge tone="warn" hint={t.simulatedHint}>{common.simulated}</Badge>{/if}
     {#if head?.state === "stopped" || head?.state === "interrupted"}
       <Badge hint={t.endedEarly}>{t[head.state]}</Badge>

@@ -11,7 +11,7 @@ export const kinds = defineText({
 export const probes = defineText({
   ping: ["Ping", "连通"],
   stream: ["Stream", "流式"],
-  quality: ["List", "列表"],
+  quality: ["Quality", "列表"],
   load: ["Load", "负载"],
   case: ["Case", "用例"],
 });
@@ -40,6 +40,9 @@ export const groups = defineText({
 export const t = defineText({
   run: ["Run", "运行"],
   subtitle: (when: string, models: number) => [`${when} · ${plural(models, "model")}`, `${when} · ${models} 个模型`],
+  ownPrompts: (count: number) => [count > 1 ? `${count} own prompts` : "Own prompt", "自定义提示词"],
+  chinesePrompts: ["Chinese prompts", "中文提示词"],
+  cap: (tokens: number) => [`At most ${plural(tokens, "token")}`, `上限 ${tokens} token`],
   simulatedHint: ["These figures come from the built-in simulator.", "这些数据来自内置模拟器。"],
   stopped: ["Stopped", "已停止"],
   interrupted: ["Interrupted", "已中断"],

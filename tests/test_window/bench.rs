@@ -1,0 +1,163 @@
+//! How quick and light the window is. The command is in docs/window.md.
+
+use crate::{latest_run, open, save_provider};
+use serde_json::{Value, json};
+use std::path::PathBuf;
+use std::time::{Duration, Instant};
+use std::{fs, thread};
+use tokenpace_sim::{Model, Simulator};
+use tokenpace_testkit::Home;
+use tokenpace_testkit::window::Window;
+
+const TIMES: usize = 5;
+const IDLE: Duration = Duration::from_secs(10);
+
+/// From doing `action` in the page to the end of the first frame in which `shown` holds.
+fn answer_ms(window: &Window, action: &str, shown: &str) -> f64 {
+    let script = format!(
+        "const $ = (selector) => document.querySelector(selector);
+        const frame = () => new Promise((done) => requestAnimationFrame(() => setTimeout(done)));
+        const start = performance.now();
+        {action};
+        return (async () => {{ do await frame(); while (!({shown})); return performance.now() - start }})()"
+    );
+    window.eval(&script).as_f64().unwrap()
+}
+
+fn report(what: &str, mut milliseconds: Vec<f64>) {
+    milliseconds.sort_by(f64::total_cmp);
+    println!(
+        "{what}: median {:.1} ms, worst {:.1} ms",
+        milliseconds[milliseconds.len() / 2],
+        milliseconds.last().unwrap()
+    );
+}
+
+/// Does the steps in turn several times over, and reports each.
+fn time_steps(window: &Window, steps: &[(&str, &str, &str)]) {
+    let turn = |_| steps.iter().map(|(_, action, shown)| answer_ms(window, action, shown)).collect();
+    let turns: Vec<Vec<f64>> = (0..TIMES).map(turn).collect();
+    for (index, (what, ..)) in steps.iter().enumerate() {
+        report(what, turns.iter().map(|turn| turn[index]).collect());
+    }
+}
+
+/// The app and its WebKit helpers, as folders of /proc.
+fn processes(home: &Home) -> Vec<PathBuf> {
+    let read = |process: &PathBuf, file| fs::read_to_string(process.join(file)).unwrap_or_default();
+    let all = fs::read_dir("/proc").unwrap().flatten().map(|entry| entry.path());
+    all.filter(|process| read(process, "environ").contains(home.data().to_str().unwrap()))
+        .filter(|process| {
+            ["tokenpace", "WebKitWebProc", "WebKitNetwork"].iter().any(|name| read(process, "comm").starts_with(name))
+        })
+        .collect()
+}
+
+fn memory_mib(home: &Home) -> f64 {
+    let pss = |process: PathBuf| -> Option<f64> {
+        let summary = fs::read_to_string(process.join("smaps_rollup")).ok()?;
+        summary.split("Pss:").nth(1)?.split_whitespace().next()?.parse().ok()
+    };
+    processes(home).into_iter().filter_map(pss).sum::<f64>() / 1024.0
+}
+
+/// Percent of one core while `work` goes on.
+fn cpu_percent(home: &Home, work: impl FnOnce()) -> f64 {
+    let ticks = |process: PathBuf| -> f64 {
+        let stat = fs::read_to_string(process.join("stat")).unwrap();
+        stat.split(' ').skip(13).take(2).map(|field| field.parse::<f64>().unwrap()).sum()
+    };
+    let total = || processes(home).into_iter().map(ticks).sum::<f64>();
+    let (before, start) = (total(), Instant::now());
+    work();
+    (total() - before) / start.elapsed().as_secs_f64()
+}
+
+#[test]
+#[ignore = "a benchmark"]
+fn with_two_thousand_models() {
+    let bare = Home::new();
+    bare.write("tokenpace/tokenpace.db", "not a database ".repeat(500));
+    let window = open(&bare).unwrap();
+    thread::sleep(IDLE / 5);
+    println!("memory, one sentence on show: {:.0} MiB", memory_mib(&bare));
+    drop(window);
+
+    let server =
+        Simulator::start((0..2000).map(|number| Model::new(format!("vendor/model-{number:04}"))).collect()).unwrap();
+    let home = Home::new();
+    let mut window = open(&home).unwrap();
+    save_provider(&window, json!({ "name": "Lab", "url": server.url() }));
+    let restart = |_| {
+        let start = Instant::now();
+        window.restart();
+        window.wait_for_text("model-0000");
+        start.elapsed().as_secs_f64() * 1e3
+    };
+    report("close, start and list the models", (0..TIMES).map(restart).collect());
+    thread::sleep(IDLE / 5);
+    println!("memory: {:.0} MiB", memory_mib(&home));
+    println!("idle: {:.1} % of a core", cpu_percent(&home, || thread::sleep(IDLE)));
+
+    let search =
+        |text| format!("$('[type=search]').value = '{text}'; $('[type=search]').dispatchEvent(new Event('input'))");
+    let says = |text| format!("$('main').textContent.includes('{text}')");
+    let (all, one) = ("$('[aria-label=\"All of Lab\"]').click()", "$('[aria-label=\"vendor/model-0003\"]').click()");
+    time_steps(
+        &window,
+        &[
+            ("search", &search("1999"), &says("model-1999")),
+            ("clear the search", &search(""), &says("model-0000")),
+            ("tick all", all, &says("14,000 requests")),
+            ("untick one", one, &says("13,993 requests")),
+            ("tick one", one, &says("14,000 requests")),
+            ("untick all", all, &says("Tick at least")),
+            ("open Providers", "$('nav button:nth-last-child(2)').click()", &says("2,000 models")),
+            ("open Test", "$('nav button').click()", &says("model-0000")),
+        ],
+    );
+}
+
+#[test]
+#[ignore = "a benchmark"]
+fn while_racing() {
+    for count in [1, 50] {
+        let model =
+            |number| Model::new(format!("model-{number:02}")).first_token_ms(200).interval_ms(20).jitter(0.2, number);
+        let server = Simulator::options().record().start((0..count).map(model).collect()).unwrap();
+        let home = Home::new();
+        let window = open(&home).unwrap();
+        save_provider(&window, json!({ "name": "Lab", "url": server.url(), "parallel": count }));
+        window.click("All of Lab");
+        window.click("Run");
+        window.wait_for_text("Answering");
+        println!("{count} racing: {:.0} % of a core", cpu_percent(&home, || thread::sleep(IDLE / 3)));
+        time_steps(
+            &window,
+            &[
+                ("leave the race", "$('[aria-label=Back]').click()", "$('[type=search]')"),
+                ("return to the race", "$('.notice button').click()", "$('.lane')"),
+            ],
+        );
+        window.wait_for_charts();
+        report("first token, beyond the server's own", first_token_errors(&latest_run(&window), &server));
+        time_steps(
+            &window,
+            &[
+                ("sort the leaderboard", "$('th.num button').click()", "true"),
+                ("open a model", "$('tbody td').click()", "$('td.detail img')"),
+                ("close it", "$('tbody td').click()", "!$('td.detail')"),
+            ],
+        );
+    }
+}
+
+fn first_token_errors(run: &Value, server: &Simulator) -> Vec<f64> {
+    let records = server.generations();
+    let errors = run["models"].as_array().unwrap().iter().flat_map(|model| {
+        let served = records.iter().filter(|record| model["model"] == record.model.as_str());
+        let pairs = model["samples"].as_array().unwrap().iter().zip(served);
+        pairs.map(|(sample, record)| sample["ttft_ms"].as_f64().unwrap() - record.ttft().unwrap().as_secs_f64() * 1e3)
+    });
+    errors.collect()
+}
