@@ -93,7 +93,7 @@ fn the_demo_takes_the_built_in_suite_and_the_chart_marks_the_unbeaten() {
     window.click("Run the suite");
     window.wait_for_text("of 80 requests");
     window.screenshots("quality-running");
-    window.wait_for_text("leads with");
+    window.wait_for_text("of 40 right");
     assert!(window.wait_for_charts().iter().any(|chart| chart.contains("against cost")));
     window.screenshots("quality-result");
     window.select("Model", "ignores-format");

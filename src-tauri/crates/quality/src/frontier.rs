@@ -2,18 +2,20 @@
 
 use crate::{Evaluation, ModelEvaluation};
 use std::cmp::Ordering;
-use tokenpace_charts::{Axis, Label, Scatter, ScatterPoint, Unit};
+use tokenpace_charts::{Axis, Palette, Scatter, ScatterPoint, Unit};
 use tokenpace_measure::{Text, text};
 
 /// Times and costs that differ by less are level, as in a comparison.
 const LEVEL: f64 = 1.05;
 
-/// `Less` where the first is clearly smaller. A known figure and an unknown one do not compare.
+/// `Less` where the first is clearly smaller. An unknown figure is no advantage: it beats no known one, and
+/// does not shield a model that is beaten in all else.
 fn compare(first: Option<f64>, second: Option<f64>) -> Option<Ordering> {
     match (first, second) {
         (Some(first), Some(second)) if first * LEVEL < second => Some(Ordering::Less),
         (Some(first), Some(second)) if second * LEVEL < first => Some(Ordering::Greater),
-        _ => (first.is_some() == second.is_some()).then_some(Ordering::Equal),
+        (None, Some(_)) => None,
+        _ => Some(Ordering::Equal),
     }
 }
 
@@ -63,9 +65,10 @@ impl Evaluation {
     }
 
     fn scatter(&self, title: Text, x: Axis, figure: fn(&ModelEvaluation) -> Option<f64>) -> Scatter {
+        let palette = Palette::new(self.models.iter().map(|model| model.target.full_name()));
         let points = self.models.iter().enumerate().filter_map(|(index, model)| {
             Some(ScatterPoint {
-                label: Label::new(Text::verbatim(&model.name), model.target.full_name()),
+                label: palette.label(Text::verbatim(&model.name), &model.target.full_name()),
                 x: figure(model)?,
                 y: model.tally.share_solved()?,
                 frontier: model.unbeaten,

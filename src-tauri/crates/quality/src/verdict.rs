@@ -11,7 +11,9 @@ pub(crate) fn sentence(models: &[&ModelEvaluation]) -> Text {
     let Some((best, others)) = models.split_first() else { return Text::default() };
     let lead = match (&best.shortfall, best.tally.is_complete()) {
         (Some(shortfall), _) => text!("{}:", "{}：", best.name).then(shortfall.clone()),
-        (None, true) => score(best, !others.is_empty()),
+        (None, true) => {
+            score(best, others.first().is_some_and(|next| next.tally.share_solved() < best.tally.share_solved()))
+        }
         (None, false) => text!(
             "The suite has no expected answers, so the replies are shown unmarked.",
             "测试集中没有期望答案，因此只显示回复，不作评判。"
@@ -20,10 +22,10 @@ pub(crate) fn sentence(models: &[&ModelEvaluation]) -> Text {
     change(models).into_iter().chain([lead]).chain(runner_up(best, others)).reduce(Text::then).unwrap_or_default()
 }
 
-fn score(model: &ModelEvaluation, has_rivals: bool) -> Text {
+fn score(model: &ModelEvaluation, leads: bool) -> Text {
     let Tally { right, not_supported, request_failed, not_run, .. } = model.tally;
     let (name, judged) = (&model.name, model.tally.judged());
-    let mut parts = vec![match has_rivals {
+    let mut parts = vec![match leads {
         true => text!("{name} leads with {right} of {judged} right", "{name} 领先，{judged} 题答对 {right} 题"),
         false => text!("{name} got {right} of {judged} right", "{name} 在 {judged} 题中答对 {right} 题"),
     }];
@@ -42,17 +44,22 @@ fn score(model: &ModelEvaluation, has_rivals: bool) -> Text {
 
 /// A lead that the suite cannot vouch for is no reason to pay more, so the cheapest such model is named.
 fn runner_up(best: &ModelEvaluation, others: &[&ModelEvaluation]) -> Option<Text> {
+    if best.tally.right == 0 {
+        return None;
+    }
     let close =
         others.iter().filter(|other| other.tally.is_complete() && !differ_beyond_chance(&best.marks, &other.marks));
     let cost = |model: &ModelEvaluation| model.cost_per_right_answer.unwrap_or(f64::INFINITY);
-    let rival = close.min_by(|a, b| cost(a).total_cmp(&cost(b)))?;
+    let cheaper = close.clone().filter(|other| cost(other) < cost(best) && cost(best).is_finite());
+    let cheapest = cheaper.min_by(|a, b| cost(a).total_cmp(&cost(b)));
+    let rival = cheapest.or(close.clone().next())?;
     let (name, right) = (&rival.name, rival.tally.right);
-    Some(match dollars(cost(rival)) {
-        each if cost(rival) < cost(best) && cost(best).is_finite() => text!(
+    Some(match cheapest.map(|rival| dollars(cost(rival))) {
+        Some(each) => text!(
             "{name}, with {right}, is within chance of that and costs {each} a right answer.",
             "{name} 答对 {right} 题，差距在偶然范围内，且每个正确回答只需 {each}。"
         ),
-        _ => text!("{name}, with {right}, is within chance of that.", "{name} 答对 {right} 题，差距在偶然范围内。"),
+        None => text!("{name}, with {right}, is within chance of that.", "{name} 答对 {right} 题，差距在偶然范围内。"),
     })
 }
 

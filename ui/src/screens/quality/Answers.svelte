@@ -84,6 +84,7 @@
 <style>
   select {
     max-width: 240px;
+    overflow: hidden;
   }
 
   article {

@@ -25,7 +25,9 @@
 
   $effect(() => {
     if (!running || stored.loading) return;
-    const timer = setTimeout(stored.reload, REFRESH_MS);
+    // Each look marks every reply again, so a large run is looked at less often.
+    const marks = run.models.length * (stored.value?.questions.length ?? 0);
+    const timer = setTimeout(stored.reload, Math.max(REFRESH_MS, marks));
     return () => clearTimeout(timer);
   });
 

@@ -61,5 +61,6 @@
 <style>
   select {
     width: 240px;
+    overflow: hidden;
   }
 </style>

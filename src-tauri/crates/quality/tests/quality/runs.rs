@@ -100,7 +100,7 @@ fn cost_per_right_answer_and_speed_decide_who_is_unbeaten() {
         wrong_on("best", 0..0),
         wrong_on("cheap", 0..2),
         slow(wrong_on("beaten", 0..20)),
-        wrong_on("unpriced", 0..20),
+        slow(wrong_on("unpriced", 0..20)),
     ]);
     let plan = bench.plan(&["best", "cheap", "beaten", "unpriced"]);
     for (model, input) in plan.models.iter().zip([10.0, 1.0, 10.0]) {
@@ -113,7 +113,7 @@ fn cost_per_right_answer_and_speed_decide_who_is_unbeaten() {
     assert!((evaluation.models[1].cost_per_right_answer.unwrap() - f64::from(input) / 1e6 / 38.0).abs() < 1e-12);
     assert!((0.7..1.5).contains(&(estimate.likely.unwrap() / evaluation.models[0].spend.known)));
     assert_eq!(evaluation.models[3].cost_per_right_answer, None);
-    assert_eq!(evaluation.models.iter().map(|model| model.unbeaten).collect::<Vec<_>>(), [true, true, false, true]);
+    assert_eq!(evaluation.models.iter().map(|model| model.unbeaten).collect::<Vec<_>>(), [true, true, false, false]);
     assert!(run.headline().en.contains("cheap, with 38, is within chance of that and costs"), "{}", run.headline());
     assert_eq!(evaluation.charts().iter().map(|chart| chart.points.len()).collect::<Vec<_>>(), [4, 3]);
 }
