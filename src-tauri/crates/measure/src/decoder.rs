@@ -1,5 +1,6 @@
 //! Turns a body's stamped bytes into a reply. It does no I/O and reads no clock.
 
+use crate::diagnosis::error_code;
 use crate::framing::{Framer, LARGEST_EVENT, Reader};
 use crate::protocol::{Event, Finish, Sink, Usage, json::Field};
 use crate::{Chunk, ChunkKind, Protocol, Reply, ServerTiming, ToolCall};
@@ -27,6 +28,8 @@ pub(crate) struct Transcript {
     pub model: Option<String>,
     pub upstream: Option<String>,
     pub finish: Option<Finish>,
+    /// Some gateways put a finish reason on every event, where it promises no end.
+    pub wrote_after_finish: bool,
     pub terminated: bool,
     pub fault: Option<Fault>,
     /// Events in the protocol's shape, and events in another.
@@ -85,6 +88,7 @@ impl Transcript {
         if chars > 0 {
             self.text_bytes += pieces.iter().map(|piece| piece.len()).sum::<usize>();
             self.progress_ms = self.now_ms;
+            self.wrote_after_finish |= self.finish.is_some();
             self.reply.chunks.push(Chunk { at_ms: self.now_ms, chars, kind });
         }
     }
@@ -122,6 +126,7 @@ impl Reader for Transcript {
                 Ok(true) => self.recognised += 1,
                 Err(error) if error.is_eof() => return false,
                 Err(error) if error.is_syntax() => self.fail(Fault::Unreadable),
+                _ if is_error(&Field::whole(data).value()) => self.error_event(data),
                 Ok(false) | Err(_) => self.foreign += 1,
             }
         }
@@ -131,6 +136,16 @@ impl Reader for Transcript {
     fn broken_event(&mut self) {
         self.fail(Fault::Unreadable);
     }
+
+    fn error_event(&mut self, data: &str) {
+        let error = Field::whole(data).value();
+        self.fail(Fault::Reported(if error.is_null() { data.into() } else { error }));
+    }
+}
+
+/// Whether an event in no protocol's shape is itself an error, as vLLM, SGLang and some gateways send them.
+fn is_error(event: &Value) -> bool {
+    event["object"] == "error" || event["type"] == "error" || event["success"] == false || error_code(event).is_some()
 }
 
 impl Sink for Transcript {

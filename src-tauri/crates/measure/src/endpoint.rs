@@ -148,6 +148,8 @@ fn headers(config: &EndpointConfig) -> Result<HeaderMap> {
     let mut headers = HeaderMap::new();
     headers.insert(header::USER_AGENT, HeaderValue::from_static(concat!("tokenpace/", env!("CARGO_PKG_VERSION"))));
     headers.insert(header::CONTENT_TYPE, HeaderValue::from_static("application/json"));
+    // Without this a server may choose to compress, which holds text back.
+    headers.insert(header::ACCEPT_ENCODING, HeaderValue::from_static("identity"));
     let mut insert = |name: &str, value: &str, is_secret: bool| {
         let parsed = HeaderName::try_from(name.trim()).map_err(|_| {
             Error::invalid(text!(

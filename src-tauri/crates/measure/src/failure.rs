@@ -1,6 +1,6 @@
 //! Names each failure by its remedy: the cause in one sentence, and what to do about it.
 
-use crate::diagnosis::cause;
+use crate::diagnosis::{cause, error_code};
 use crate::{Cause, Endpoint, Status, Text, host_and_port, is_nearby, limits, text};
 use reqwest::header::{HeaderMap, LOCATION};
 use serde_json::Value;
@@ -9,6 +9,8 @@ use std::io::ErrorKind;
 use std::time::Duration;
 
 const LONGEST_QUOTE: usize = 300;
+/// The first two bytes of gzip, read as text.
+const GZIP_START: &str = "\u{1f}\u{fffd}";
 
 #[derive(Clone, Debug)]
 pub struct Failure {
@@ -143,8 +145,7 @@ impl Scene<'_> {
 
     /// An error inside a 200 reply.
     pub fn reported(&self, error: &Value) -> Failure {
-        let code = ["code", "status_code", "status"].iter().find_map(|field| error[field].as_u64());
-        self.refusal(Status::ApiError, code.and_then(|code| code.try_into().ok()), error)
+        self.refusal(Status::ApiError, error_code(error), error)
     }
 
     fn refusal(&self, status: Status, code: Option<u16>, error: &Value) -> Failure {
@@ -161,6 +162,10 @@ impl Scene<'_> {
             (Some(Cause::Key), _) if !self.endpoint.has_credentials() => text!(
                 "The server wants a key and none was sent ({detail}); add this provider's key.",
                 "服务器需要密钥，但未发送密钥（{detail}）；请为该服务商添加密钥。"
+            ),
+            (Some(Cause::Key), Some(403)) => text!(
+                "The server refused the key or this network ({detail}); check the key, and that the provider allows your region and any VPN.",
+                "服务器拒绝了密钥或当前网络（{detail}）；请检查密钥，并确认服务商允许你所在的地区及所用的 VPN。"
             ),
             (Some(Cause::Key), _) => text!(
                 "The server refused the key ({detail}); check the key, and that it is this provider's.",
@@ -185,6 +190,10 @@ impl Scene<'_> {
             (Some(Cause::WrongUrl), _) => {
                 self.with_url_advice(text!("There is no API at this URL ({detail})", "此 URL 上没有 API（{detail}）"))
             }
+            (_, Some(200..300)) => text!(
+                "The server took the request but sent no reply ({detail}); try again later, or check that this URL streams.",
+                "服务器接受了请求但没有发回回复（{detail}）；请稍后重试，或确认该 URL 支持流式输出。"
+            ),
             (_, Some(400..500)) => text!(
                 "The server refused the request ({detail}); check the model's settings and the provider's extra fields.",
                 "服务器拒绝了请求（{detail}）；请检查模型设置和服务商的附加字段。"
@@ -213,6 +222,11 @@ impl Scene<'_> {
         let protocol = self.endpoint.protocol();
         let message = if is_web_page(opening) {
             self.with_url_advice(text!("This URL serves a web page, not an API", "此 URL 返回的是网页而不是 API"))
+        } else if opening.starts_with(GZIP_START) {
+            text!(
+                "The server compressed its reply though asked not to; switch off compression for this path in it or its proxy.",
+                "服务器在被要求不压缩时仍压缩了回复；请在服务器或其代理上关闭该路径的压缩。"
+            )
         } else {
             let quote = Some(self.quote(opening)).filter(|quote| !quote.is_empty()).map(|quote| format!(" ({quote})"));
             let quote = quote.unwrap_or_default();

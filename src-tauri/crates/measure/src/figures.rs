@@ -12,13 +12,26 @@ const BUFFERED_SHARE: f64 = 0.9;
 const BUFFERED_LEAST_CHARS: u32 = 80;
 /// Events that left the server together are handed over one by one, within about this time.
 const SAME_ARRIVAL_MS: f64 = 2.0;
+/// Prose has about half as many. A count that leaves more to each token is checked with the tokenizer.
+const SUSPECT_BYTES_A_TOKEN: usize = 10;
 /// Lateness of our own beyond which a sample is marked.
 const TOLERATED_LAG_MS: f64 = 50.0;
 
 impl Exchange {
     /// Whether `sample` will use the tokenizer even for a load request.
     pub fn lacks_count(&self) -> bool {
-        !self.reply.chunks.is_empty() && self.usage.output.is_none_or(|tokens| tokens == 0)
+        let bytes = self.reply.answer.len() + self.reply.reasoning.len();
+        let is_suspect = |tokens: u32| tokens == 0 || bytes > (tokens as usize + 4) * SUSPECT_BYTES_A_TOKEN;
+        !self.reply.chunks.is_empty() && self.usage.output.is_none_or(is_suspect)
+    }
+
+    /// The provider's count, unless it is far too small for the text: a placeholder, or the last event's alone.
+    fn output_tokens(&self, tokenizer: &Tokenizer) -> Option<(u32, TokenSource)> {
+        let counted = self.lacks_count().then(|| count_all(&self.reply, |text| tokenizer.count(text)));
+        match counted.filter(|counted| self.usage.output.is_none_or(|reported| reported <= counted / 2)) {
+            Some(counted) => Some((counted, TokenSource::Tokenizer)),
+            None => self.usage.output.map(|reported| (reported, TokenSource::Provider)),
+        }
     }
 
     /// Whether the cap ended a reply that spent tokens on reasoning, shown or hidden.
@@ -35,10 +48,7 @@ impl Exchange {
         let failure = self.failure.as_ref().filter(|failure| !excused(failure));
         let visible: Vec<Chunk> = reply.visible_chunks().copied().collect();
         let answered = reply.chunks.iter().filter(|chunk| chunk.kind != ChunkKind::Reasoning);
-        let (output_tokens, token_source) = match self.lacks_count() {
-            true => (Some(count_all(reply, |text| tokenizer.count(text))), Some(TokenSource::Tokenizer)),
-            false => (self.usage.output, self.usage.output.map(|_| TokenSource::Provider)),
-        };
+        let (output_tokens, token_source) = self.output_tokens(tokenizer).unzip();
         let mut sample = Sample {
             probe,
             round,

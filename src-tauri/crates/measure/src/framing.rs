@@ -12,6 +12,8 @@ pub(crate) trait Reader {
     fn event(&mut self, data: &str, is_server_sent: bool) -> bool;
     /// An event that ended before its JSON did.
     fn broken_event(&mut self);
+    /// The text of an event that the framing itself labels as an error.
+    fn error_event(&mut self, data: &str);
 }
 
 #[derive(Default)]
@@ -19,6 +21,7 @@ pub(crate) struct Framer {
     partial_line: Vec<u8>,
     partial_event: String,
     event_is_server_sent: bool,
+    event_is_error: bool,
     after_carriage_return: bool,
 }
 
@@ -65,8 +68,14 @@ impl Framer {
             if self.event_is_server_sent && !self.flush(reader) {
                 reader.broken_event();
             }
+            self.event_is_error = false;
         } else if self.partial_event.is_empty() {
-            if (is_server_sent || data.starts_with('{')) && !reader.event(data, is_server_sent) {
+            if let Some(name) = line.strip_prefix("event:") {
+                self.event_is_error = name.trim_start() == "error";
+            } else if let Some(error) = line.strip_prefix("error: ").filter(|error| error.starts_with("{\"")) {
+                // Older llama.cpp builds put `error:` in the place of `data:`.
+                reader.error_event(error);
+            } else if (is_server_sent || data.starts_with('{')) && !self.pass_on(data, is_server_sent, reader) {
                 self.partial_event.push_str(data);
                 self.event_is_server_sent = is_server_sent;
             }
@@ -78,6 +87,14 @@ impl Framer {
 
     fn flush(&mut self, reader: &mut impl Reader) -> bool {
         let event = mem::take(&mut self.partial_event);
-        event.is_empty() || reader.event(&event, self.event_is_server_sent)
+        event.is_empty() || self.pass_on(&event, self.event_is_server_sent, reader)
+    }
+
+    fn pass_on(&self, data: &str, is_server_sent: bool, reader: &mut impl Reader) -> bool {
+        let is_whole = reader.event(data, is_server_sent);
+        if is_whole && self.event_is_error {
+            reader.error_event(data);
+        }
+        is_whole
     }
 }

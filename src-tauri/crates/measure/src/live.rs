@@ -27,10 +27,10 @@ impl Backlog {
     fn release(&mut self, whole: &str, redactor: &Redactor) -> String {
         self.held.push_str(&whole[self.taken..]);
         self.taken = whole.len();
-        let masked = redactor.in_reply(&self.held).into_owned();
+        let masked = redactor.in_growing_reply(&self.held).into_owned();
         let settled = redactor.settled(&masked);
         self.held = masked[settled.len()..].into();
-        settled.into()
+        redactor.in_reply(settled).into_owned()
     }
 }
 

@@ -1,10 +1,13 @@
 //! Keeps secrets out of everything that is shown or stored, even when a server echoes them.
 
+use base64::{Engine, prelude::BASE64_STANDARD};
 use std::borrow::Cow;
 
 /// Shorter values would match ordinary words.
 const SHORTEST_IN_ERROR: usize = 4;
 const SHORTEST_IN_REPLY: usize = 8;
+/// An echo that was cut short is masked from this many bytes on. Vendors' public prefixes are shorter.
+const TELLING_BEGINNING: usize = 16;
 
 #[derive(Clone, Default)]
 pub struct Redactor {
@@ -17,14 +20,14 @@ impl Redactor {
         let tokens = secrets.into_iter().flat_map(|secret| {
             // "Bearer abc" is echoed without its scheme.
             let token = secret.split_once(' ').map(|(_, token)| token.trim());
-            [Some(secret), token].into_iter().flatten()
+            [Some(secret.to_owned()), token.map(Into::into), basic_password(secret)].into_iter().flatten()
         });
         let mut secrets: Vec<String> = tokens
             .filter(|secret| secret.len() >= SHORTEST_IN_ERROR)
             .flat_map(|secret| {
                 let in_url = url::form_urlencoded::byte_serialize(secret.as_bytes()).collect();
                 let in_json = secret.replace('\\', "\\\\").replace('"', "\\\"");
-                [secret.to_owned(), in_url, in_json.replace('/', "\\/"), in_json]
+                [secret, in_url, in_json.replace('/', "\\/"), in_json]
             })
             .collect();
         secrets.sort_by(|a, b| b.len().cmp(&a.len()).then(a.cmp(b)));
@@ -33,11 +36,16 @@ impl Redactor {
     }
 
     pub fn in_error<'a>(&self, text: &'a str) -> Cow<'a, str> {
-        self.mask(text, SHORTEST_IN_ERROR)
+        self.mask_beginnings(self.mask(text, SHORTEST_IN_ERROR))
     }
 
     /// Keeps the number of characters, so that the chunks still fit the text.
     pub fn in_reply<'a>(&self, text: &'a str) -> Cow<'a, str> {
+        self.mask_beginnings(self.in_growing_reply(text))
+    }
+
+    /// Leaves a secret's beginning, which `settled` has to recognise.
+    pub(crate) fn in_growing_reply<'a>(&self, text: &'a str) -> Cow<'a, str> {
         self.mask(text, SHORTEST_IN_REPLY)
     }
 
@@ -57,4 +65,29 @@ impl Redactor {
         }
         text
     }
+
+    fn mask_beginnings<'a>(&self, mut text: Cow<'a, str>) -> Cow<'a, str> {
+        for secret in self.secrets.iter().take_while(|secret| secret.len() > TELLING_BEGINNING) {
+            let beginning = &secret[..secret.floor_char_boundary(TELLING_BEGINNING)];
+            let (mut masked, mut rest) = (String::new(), &*text);
+            while let Some(at) = rest.find(beginning) {
+                let same = rest[at..].chars().zip(secret.chars()).take_while(|(echoed, own)| echoed == own);
+                let (chars, bytes) = same.fold((0, 0), |(chars, bytes), (own, _)| (chars + 1, bytes + own.len_utf8()));
+                masked.push_str(&rest[..at]);
+                masked.push_str(&"*".repeat(chars));
+                rest = &rest[at + bytes..];
+            }
+            if !masked.is_empty() {
+                text = Cow::Owned(masked + rest);
+            }
+        }
+        text
+    }
+}
+
+/// A server echoes a login's password decoded.
+fn basic_password(secret: &str) -> Option<String> {
+    let login = String::from_utf8(BASE64_STANDARD.decode(secret.strip_prefix("Basic ")?).ok()?).ok()?;
+    let (user, password) = login.split_once(':')?;
+    Some(if password.is_empty() { user } else { password }.into())
 }

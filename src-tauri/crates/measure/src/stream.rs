@@ -93,7 +93,8 @@ impl Connection {
             wire.status = Some(response.status().as_u16());
             wire.response_headers = shown_headers(response.headers(), endpoint.redactor());
         }
-        if !response.status().is_success() {
+        // 202 and 204 promise a reply elsewhere, or none.
+        if !matches!(response.status().as_u16(), 200 | 201 | 203 | 206) {
             let body = error_body(&mut response).await;
             heard.body.push(&body);
             let body = String::from_utf8_lossy(&body);
@@ -127,6 +128,8 @@ impl Connection {
                 leave_at = Some(leave_at.unwrap_or(soon).min(soon));
             } else if transcript.reply.chunks.len().max(transcript.text_bytes / BYTES_PER_TOKEN) > most_tokens {
                 return Ending::HungUp;
+            } else if transcript.wrote_after_finish {
+                leave_at = None;
             } else if transcript.finish.is_some() {
                 let wait = if transcript.usage.output.is_some() { WAIT_AFTER_USAGE } else { WAIT_FOR_USAGE };
                 leave_at = Some(clock + Duration::from_secs_f64(transcript.progress_ms / 1e3) + wait);

@@ -9,6 +9,8 @@ use tokenpace_measure::{Address, Error, Protocol, Result, Url, basic_auth, host_
 use ts_rs::TS;
 
 const MOST_PARALLEL: u32 = 256;
+/// Shorter keys are stand-ins such as "lm-studio", which may well appear elsewhere.
+const SHORTEST_REAL_KEY: usize = 16;
 const CREDENTIAL_WORDS: [&str; 8] = ["key", "auth", "token", "secret", "cookie", "password", "signature", "credential"];
 
 #[derive(Clone, Default, Serialize, Deserialize, TS)]
@@ -58,6 +60,12 @@ pub(super) fn filled(text: Option<impl AsRef<str>>) -> Option<String> {
     text.map(|text| text.as_ref().trim().to_owned()).filter(|text| !text.is_empty())
 }
 
+impl Secrets {
+    fn key_is_in(&self, text: &str) -> bool {
+        self.key.as_ref().is_some_and(|key| key.len() >= SHORTEST_REAL_KEY && text.contains(key))
+    }
+}
+
 impl ProviderDraft {
     /// A draft that changes nothing about `provider`.
     pub(super) fn of(provider: Provider) -> Self {
@@ -102,6 +110,12 @@ impl ProviderDraft {
             },
             ..Secrets::default()
         };
+        if secrets.key_is_in(base.as_str()) || secrets.key_is_in(&Value::from(self.extra_fields.clone()).to_string()) {
+            return Err(Error::invalid(text!(
+                "The key also stands in the URL's path or an extra field, and those are stored in a file; take it out there.",
+                "密钥同时出现在 URL 路径或附加字段中，而它们会保存在文件里；请从那里删除密钥。"
+            )));
+        }
         let headers = sort_headers(self.headers, kept, &mut secrets)?;
         if let Some((user, password)) = address.login {
             secrets.headers.push(("authorization".into(), basic_auth(&user, &password).expose_secret().into()));
@@ -187,7 +201,11 @@ fn sort_headers(drafted: Vec<DraftHeader>, kept: &Secrets, secrets: &mut Secrets
         let name = name.trim().to_owned();
         let saved = kept.headers.iter().find(|(saved, _)| saved.eq_ignore_ascii_case(&name));
         match (filled(value), saved) {
-            (Some(value), _) if secret || names_credential(&name) => secrets.headers.push((name, value)),
+            (Some(value), _)
+                if secret || names_credential(&name) || value.starts_with("Bearer ") || secrets.key_is_in(&value) =>
+            {
+                secrets.headers.push((name, value))
+            }
             (Some(value), _) => plain.push((name, value)),
             (None, Some((_, value))) => secrets.headers.push((name, value.clone())),
             (None, None) => {

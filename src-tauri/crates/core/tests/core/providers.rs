@@ -165,3 +165,22 @@ fn short_names_find_listed_models() {
     }
     assert!(list.resolve("70b").unwrap_err().to_string().contains("meta/llama-3-70b, other/llama-3-70b"));
 }
+
+#[test]
+fn a_key_that_is_repeated_elsewhere_is_not_stored() {
+    const KEY: &str = "SECRET-0123456789abcdef";
+    let header = |name: &str, value: &str| DraftHeader { name: name.into(), value: Some(value.into()), secret: false };
+    let bench = Bench::with(keyed(KEY), |draft| {
+        draft.key = Some(KEY.into());
+        draft.headers = vec![header("X-Tenant", &format!("ours:{KEY}")), header("X-Gateway", "Bearer SECRET-other")];
+    });
+    let saved = bench.core.draft_of("local").unwrap();
+    let in_path = ProviderDraft { url: format!("{}/{KEY}/v1", bench.server.url()), ..saved.clone() };
+    let in_field = ProviderDraft { extra_fields: [("user".into(), KEY.into())].into_iter().collect(), ..saved };
+    for draft in [in_path, in_field] {
+        assert!(bench.core.save_provider(draft, true).unwrap_err().to_string().contains("take it out"));
+    }
+    assert!(bench.run(&["m"], pings()).models[0].samples[0].is_ok());
+    assert_eq!(bench.server.generations()[0].header("x-gateway"), Some("Bearer SECRET-other"));
+    assert!(!bench.stored().contains("SECRET"));
+}

@@ -66,6 +66,7 @@ struct Chunk<'a> {
 struct Choice<'a> {
     delta: Option<Message<'a>>,
     message: Option<Message<'a>>,
+    text: Field<'a>,
     finish_reason: Field<'a>,
     usage: Field<'a>,
     error: Field<'a>,
@@ -88,8 +89,15 @@ fn decode(data: &str, sink: &mut dyn Sink) -> serde_json::Result<bool> {
     sink.put(Event::Identity { id: chunk.id, model: chunk.model, upstream: chunk.provider });
     let choice = chunk.choices.as_ref().and_then(|choices| choices.0.as_ref());
     if let Some(choice) = choice {
-        let whole = choice.message.as_ref().filter(|_| !sink.has_text());
-        if let Some(message) = choice.delta.as_ref().or(whole) {
+        match &choice.delta {
+            Some(delta) => delta.read(sink),
+            None if choice.message.is_none() => sink.put(Event::Answer(&choice.text.text())),
+            None => {}
+        }
+        // Beside a delta, the message is a running copy until the finish.
+        let is_last = choice.delta.is_none() || !choice.finish_reason.text().is_empty();
+        let whole = choice.message.as_ref().filter(|_| is_last && !sink.has_text());
+        if let Some(message) = whole {
             message.read(sink);
         }
         match finish(&choice.finish_reason.text()) {
@@ -145,7 +153,7 @@ impl Message<'_> {
 
 pub(super) fn finish(reason: &str) -> Option<Finish> {
     match reason {
-        "" => None,
+        "" | "null" => None,
         "length" | "model_length" | "max_tokens" => Some(Finish::Capped),
         "content_filter" | "sensitive" | "error" | "abort" | "network_error" | "insufficient_system_resource" => {
             Some(Finish::Failed(reason.into()))
@@ -192,10 +200,10 @@ fn read_accounts(chunk: &Chunk, choice_usage: Field, sink: &mut dyn Sink) {
 }
 
 fn usage(reported: &Value) -> Usage {
-    let input = count(&reported["prompt_tokens"]);
+    let input = count(&reported["prompt_tokens"]).or(count(&reported["input_tokens"]));
     let reasoning =
         count(&reported["completion_tokens_details"]["reasoning_tokens"]).or(count(&reported["reasoning_tokens"]));
-    let output = count(&reported["completion_tokens"]).map(|completion| {
+    let output = count(&reported["completion_tokens"]).or(count(&reported["output_tokens"])).map(|completion| {
         let reasoning = reasoning.unwrap_or(0);
         let with_reasoning = completion.saturating_add(reasoning);
         let total_adds_it = count(&reported["total_tokens"]) == Some(with_reasoning.saturating_add(input.unwrap_or(0)));

@@ -45,11 +45,22 @@ impl<'a> Field<'a> {
 
     /// Passes the field on as the server's error, unless it is one of the ways to say "none".
     pub fn report_error(self, sink: &mut dyn Sink) -> bool {
-        let is_error = !matches!(self.raw(), "" | "{}" | "\"\"" | "false");
+        let error = self.value();
+        // A field that is too large or deep to parse has no value, and is an error all the same.
+        let is_error = self.is_set() && (error.is_null() || !is_blank(&error));
         if is_error {
-            sink.put(Event::Error(self.value()));
+            sink.put(Event::Error(error));
         }
         is_error
+    }
+}
+
+/// Servers written in Go send an unused field with its zero value.
+fn is_blank(value: &Value) -> bool {
+    match value {
+        Value::Object(fields) => fields.values().all(is_blank),
+        Value::Array(items) => items.is_empty(),
+        _ => value.is_null() || value == "" || value == false || value == 0,
     }
 }
 

@@ -144,11 +144,13 @@ pub struct Usage {
 
 impl Usage {
     pub(crate) fn over(self, earlier: Self) -> Self {
+        // Some gateways end with an event of zeros.
+        let newest = |later: Option<u32>, earlier: Option<u32>| later.filter(|count| *count > 0).or(earlier).or(later);
         Self {
-            input: self.input.or(earlier.input),
-            cached: self.cached.or(earlier.cached),
-            output: self.output.or(earlier.output),
-            reasoning: self.reasoning.or(earlier.reasoning),
+            input: newest(self.input, earlier.input),
+            cached: newest(self.cached, earlier.cached),
+            output: newest(self.output, earlier.output),
+            reasoning: newest(self.reasoning, earlier.reasoning),
             cost: self.cost.or(earlier.cost),
         }
     }

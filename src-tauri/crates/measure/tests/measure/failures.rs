@@ -19,6 +19,7 @@ fn a_200_reply_can_still_be_a_failure() {
         (content("Hi") + "data: {\"choices\": [\n\n" + DONE, Status::ApiError, "not valid JSON"),
         (json!({"status": "up"}).to_string(), Status::ApiError, "not in the chat protocol"),
         (event(json!({"type": "message_start"})) + DONE, Status::ApiError, "not in the chat protocol"),
+        ("\u{1f}\u{fffd}\u{8}".into(), Status::ApiError, "compressed"),
         ("OK".into(), Status::ApiError, "not in the chat protocol"),
         (json!({"base_resp": {"status_code": 1013, "status_msg": "busy"}}).to_string(), Status::ApiError, "busy"),
         ("<!doctype html>\n<script>\n{ \"choices\": x }\n</script>".into(), Status::ApiError, "web page"),
@@ -30,6 +31,48 @@ fn a_200_reply_can_still_be_a_failure() {
     }
 }
 
+#[test]
+fn an_error_in_any_shape_outranks_the_terminator() {
+    let shapes = [
+        "event: error\ndata: it broke\n\n",
+        "event:error\r\ndata: {\"message\":\r\ndata: \"it broke\"}\r\n\r\n",
+        "error: {\"message\": \"it broke\"}\n\n",
+        "data: {\"object\": \"error\", \"message\": \"it broke\"}\n\n",
+        "{\"code\": 500, \"msg\": \"it broke\"}\n",
+    ];
+    for (protocol, shape) in Protocol::ALL.into_iter().flat_map(|protocol| shapes.map(|shape| (protocol, shape))) {
+        let sample = sample(&replay(protocol, &[(5.0, content("Hi") + shape + DONE)]));
+        assert_eq!((sample.status, sample.cause), (Status::ApiError, None), "{protocol} {shape}");
+        says(&sample, "(it broke)");
+    }
+}
+
+#[test]
+fn an_error_under_200_can_be_the_users_side() {
+    let cases = [
+        (json!({"code": 401, "msg": "token expired", "success": false}), Cause::Key),
+        (json!({"base_resp": {"status_code": 1008, "status_msg": "insufficient balance"}}), Cause::Quota),
+        (json!({"base_resp": {"status_code": 1002, "status_msg": "rate limit exceeded"}}), Cause::RateLimit),
+        (json!({"error": {"code": "429", "message": "Later"}}), Cause::RateLimit),
+    ];
+    for (body, cause) in cases {
+        assert_eq!(sample(&replay(Protocol::Chat, &[(5.0, body.to_string())])).cause, Some(cause), "{body}");
+    }
+}
+
+#[test]
+fn an_odd_but_sound_event_is_no_failure() {
+    let events = [
+        json!({"error": {"code": 0, "message": ""}, "choices": [{"delta": {"content": "Hi"}}]}),
+        json!({"choices": [{"delta": {}, "message": {"content": "Hi"}, "finish_reason": "stop"}]}),
+        json!({"choices": [{"text": "Hi"}]}),
+    ];
+    for odd in events {
+        let exchange = replay(Protocol::Chat, &[(5.0, event(odd.clone()) + DONE)]);
+        assert_eq!((sample(&exchange).status, &*exchange.reply.answer), (Status::Ok, "Hi"), "{odd}");
+    }
+}
+
 #[tokio::test]
 async fn refusals_are_named_by_their_remedy() {
     use Cause::*;
@@ -37,6 +80,16 @@ async fn refusals_are_named_by_their_remedy() {
         (401, json!({"error": {"message": "Invalid API Key"}}), Some(Key), "add this provider's key"),
         (403, json!({"detail": "Authorization failed"}), Some(Key), "Authorization failed"),
         (400, json!([{"error": {"message": "Bad", "details": [{"reason": "API_KEY_INVALID"}]}}]), Some(Key), "key"),
+        (403, json!({"error": "Country, region, or territory not supported"}), Some(Key), "region"),
+        (403, json!({"error": "Your team has no credits to use this model"}), Some(Quota), "top it up"),
+        (403, json!({"error": {"message": "Flagged by moderation", "model_slug": "m"}}), None, "refused the request"),
+        (400, json!({"error": {"message": "Over", "type": "budget_exceeded"}}), Some(Quota), "top it up"),
+        (400, json!({"error": "You have reached your specified API usage limits"}), Some(Quota), "top it up"),
+        (413, json!({"error": {"message": "Too large", "code": "rate_limit_exceeded"}}), Some(Quota), "Too large"),
+        (401, json!({"error": {"type": "key_model_access_denied"}}), Some(MissingModel), "no model"),
+        (400, json!({"error": "Model failed: unknown error"}), None, "refused the request"),
+        (503, json!({"error": "error loading model: out of memory"}), None, "out of memory"),
+        (202, json!({"status": "pending"}), None, "sent no reply"),
         (402, json!({"error": "no funds"}), Some(Quota), "top it up"),
         (429, json!({"error": {"code": "1113", "message": "Insufficient balance"}}), Some(Quota), "top it up"),
         (429, json!({"error": {"message": "Over", "code": "insufficient_quota"}}), Some(Quota), "top it up"),

@@ -67,10 +67,18 @@ fn summarised_reasoning_is_left_out_and_streamed_reasoning_counts() {
 }
 
 #[test]
-fn a_missing_or_zero_count_is_made_by_the_tokenizer() {
-    for counts in [json!({}), json!({"completion_tokens": 0})] {
+fn a_missing_or_impossible_count_is_made_by_the_tokenizer() {
+    for counts in [json!({}), json!({"completion_tokens": 0}), json!({"completion_tokens": 1})] {
         let sample = ended(words(30, 100.0, 10.0), counts);
         assert_eq!((sample.output_tokens, sample.token_source), (Some(30), Some(TokenSource::Tokenizer)));
+    }
+}
+
+#[test]
+fn a_count_is_taken_under_either_name_and_outlasts_later_zeros() {
+    for counts in [json!({"completion_tokens": 33}), json!({"output_tokens": 33})] {
+        let reads = [words(30, 100.0, 10.0), vec![(400.0, usage(counts))]].concat();
+        assert_eq!(ended(reads, json!({"completion_tokens": 0})).output_tokens, Some(33));
     }
 }
 

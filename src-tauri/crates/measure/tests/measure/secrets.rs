@@ -34,6 +34,8 @@ async fn an_echoed_secret_is_masked_wherever_it_comes_back() {
         Script::json(401, &json!({"error": {"message": echo}})).header("x-echo", &echo),
         Script::status(500).send(0, json!({"error": echo}).to_string().replace('/', "\\/")),
         Script::status(200).send(0, &echo),
+        Script::json(401, &json!({"error": format!("Bad key {}...", &KEY[..17])})),
+        Script::sse().send(0, content(&KEY[..9])).send(5, content(&KEY[9..17])).send(5, content(" and so on")),
         Script::status(302).header("location", format!("/login?next={KEY}")),
         Script::sse().data(0, json!({"error": echo})),
         Script::sse()
@@ -75,4 +77,11 @@ fn a_key_that_cannot_be_sent_is_refused_without_being_shown() {
         EndpointConfig { key: Some("sk-SECRET\r\nx-evil: 1".into()), ..config("http://127.0.0.1", Protocol::Chat) };
     let error = Endpoint::new(config).err().unwrap().to_string();
     assert!(error.contains("line break") && !error.contains("SECRET"), "{error}");
+}
+
+#[test]
+fn a_logins_password_is_masked_when_it_comes_back_decoded() {
+    let secret_headers = vec![("authorization".into(), basic_auth("ann", "hunter22"))];
+    let endpoint = Endpoint::new(EndpointConfig { secret_headers, ..config("http://127.0.0.1", Protocol::Chat) });
+    assert_eq!(endpoint.unwrap().redactor().in_error("ann:hunter22 is wrong"), "ann:******** is wrong");
 }

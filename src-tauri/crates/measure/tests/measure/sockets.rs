@@ -107,3 +107,12 @@ async fn a_proxy_carries_remote_requests_and_no_local_ones() {
     assert_eq!(sample(&ask(&through("http://models.invalid/v1"), NEVER).await).status, Status::Ok);
     assert_eq!(proxy.requests()[0].header("host"), Some("models.invalid"));
 }
+
+#[tokio::test]
+async fn a_finish_reason_on_every_event_hides_no_freeze() {
+    let word = event(serde_json::json!({"choices": [{"delta": {"content": " word"}, "finish_reason": "stop"}]}));
+    let server = scripted(Script::sse().send(0, word.repeat(2)).send(3000, word + DONE));
+    let sample = sample(&ask(&endpoint(&server.url(), Protocol::Chat), 60.0).await);
+    assert_eq!((sample.status, sample.answer_chars), (Status::Ok, Some(15)));
+    assert_eq!(server.generations()[0].header("accept-encoding"), Some("identity"));
+}
