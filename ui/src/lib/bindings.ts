@@ -1172,6 +1172,7 @@ export type Calls = {
   run: { args: { id: string }; result: Run };
   run_as_text: { args: { id: string; format: ReportFormat; language: Language }; result: string };
   run_charts: { args: { id: string; look: Look }; result: Array<Chart> };
+  run_colors: { args: { names: Array<string> }; result: { [key in string]: string } };
   run_spend: { args: { id: string }; result: RunSpend };
   running_runs: { args: Record<string, never>; result: Array<RunningRun> };
   sample_detail: { args: { id: number }; result: SampleDetail };

@@ -1,8 +1,11 @@
 //! The colours of models, and of everything around them.
 
+use crate::Label;
 use plotters::style::RGBColor;
+use std::collections::{BTreeMap, BTreeSet};
+use tokenpace_measure::Text;
 
-/// Mid tones, each of which stands out on both the light and the dark background.
+/// Mid tones, each of which stands out on both the light and the dark background. The most distinct come first.
 const MODELS: [u32; 14] = [
     0x3B82F6, 0xE8710A, 0x14A36F, 0xA560E8, 0xE0529C, 0x0E9FB8, 0xB08A00, 0x6E6FF0, 0x6F9E1E, 0xC8603F, 0xC44FCB,
     0x5B8AA8, 0x9A7B5B, 0x1F9E93,
@@ -16,15 +19,45 @@ pub(crate) fn css(RGBColor(red, green, blue): RGBColor) -> String {
     format!("#{red:02X}{green:02X}{blue:02X}")
 }
 
-/// The colour that every chart gives this model, as `#RRGGBB`, in light and dark alike.
-pub fn model_color(key: &str) -> String {
-    css(of_model(key))
+/// The colours of models that are shown together. Each has the one that its name gives it, unless another has
+/// taken that and some colour is still free. The order of the names makes no difference.
+#[derive(Default)]
+pub struct Palette {
+    displaced: BTreeMap<String, usize>,
 }
 
-pub(crate) fn of_model(key: &str) -> RGBColor {
+impl Palette {
+    pub fn new(models: impl IntoIterator<Item = String>) -> Self {
+        let mut uses = [0_usize; MODELS.len()];
+        let mut clashing = BTreeSet::from_iter(models);
+        clashing.retain(|model| std::mem::replace(&mut uses[own_place(model)], 1) == 1);
+        let least_used = |model: String| {
+            let own = own_place(&model);
+            let place = (0..MODELS.len()).min_by_key(|&place| (uses[place], place != own)).unwrap_or(own);
+            uses[place] += 1;
+            (model, place)
+        };
+        Self { displaced: clashing.into_iter().map(least_used).collect() }
+    }
+
+    pub fn label(&self, text: Text, model: &str) -> Label {
+        Label { text, color: self.color(model) }
+    }
+
+    /// As `#RRGGBB`, for light and dark alike.
+    pub fn css(&self, model: &str) -> String {
+        css(self.color(model))
+    }
+
+    fn color(&self, model: &str) -> RGBColor {
+        rgb(MODELS[self.displaced.get(model).copied().unwrap_or_else(|| own_place(model))])
+    }
+}
+
+fn own_place(model: &str) -> usize {
     // FNV-1a, since the standard hasher may change between releases. This start gives the demo's models a colour each.
-    let hash = key.bytes().fold(240_769_u32, |hash, byte| (hash ^ u32::from(byte)).wrapping_mul(0x0100_0193));
-    rgb(MODELS[(hash >> 8) as usize % MODELS.len()])
+    let hash = model.bytes().fold(240_769_u32, |hash, byte| (hash ^ u32::from(byte)).wrapping_mul(0x0100_0193));
+    (hash >> 8) as usize % MODELS.len()
 }
 
 #[derive(Clone, Copy)]

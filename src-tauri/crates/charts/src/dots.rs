@@ -55,7 +55,7 @@ impl Draw for Dots {
         canvas::chart(look, label::describe(&self.axis.title, rows.iter().map(Row::summary)), |canvas| {
             let frame = Rows::draw(canvas, &self.axis, values, &rows, 28.0);
             for (index, row) in self.rows.iter().enumerate() {
-                let (y, color) = (frame.y(index), row.label.color());
+                let (y, color) = (frame.y(index), row.label.color);
                 let median = row.median.map(|median| frame.across.x(median));
                 if let Some(x) = median {
                     canvas.fill((frame.across.left, y - 7.0), (x, y + 7.0), color.mix(0.16));

@@ -1,31 +1,14 @@
 //! Names on a chart, and the room that they take.
 
-use crate::color;
 use plotters::style::RGBColor;
 use tokenpace_measure::Text;
 use unicode_width::UnicodeWidthChar;
 
-/// The name of a row, line or point.
+/// The name of a row, line or point, in the colour that a [`Palette`](crate::Palette) gave it.
 #[derive(Clone, Debug, Default)]
 pub struct Label {
     pub text: Text,
-    /// The model whose colour it takes.
-    pub color_key: String,
-}
-
-impl Label {
-    pub fn new(text: Text, color_key: impl Into<String>) -> Self {
-        Self { text, color_key: color_key.into() }
-    }
-
-    /// A model, under the name that also gives its colour.
-    pub fn model(name: &str) -> Self {
-        Self::new(Text::verbatim(name), name)
-    }
-
-    pub(crate) fn color(&self) -> RGBColor {
-        color::of_model(&self.color_key)
-    }
+    pub(crate) color: RGBColor,
 }
 
 /// The viewer chooses the font, so widths are estimates that lean to the wide side.

@@ -14,7 +14,7 @@ mod scatter;
 mod timeline;
 mod unit;
 
-pub use color::model_color;
+pub use color::Palette;
 pub use dots::{Dot, DotRow, Dots};
 pub use heat_map::{HeatCell, HeatMap};
 pub use label::Label;

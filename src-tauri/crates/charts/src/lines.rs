@@ -87,7 +87,7 @@ impl Draw for Lines {
             let theme = canvas.theme;
             let named = self.series.iter().take(NAMED).enumerate();
             let mut keys: Vec<Key> = named
-                .map(|(index, series)| Key::new(Glyph::Shape(index), series.label.color(), series.label.text.clone()))
+                .map(|(index, series)| Key::new(Glyph::Shape(index), series.label.color, series.label.text.clone()))
                 .collect();
             if self.series.len() > NAMED {
                 keys.push(Key::new(Glyph::Dash, theme.muted, label::more(self.series.len() - NAMED)));
@@ -118,8 +118,8 @@ impl Lines {
 
     fn draw_series(&self, canvas: &mut Canvas, plot: &Plot, index: usize) {
         let (series, glyph) = (&self.series[index], Glyph::Shape(index));
-        let color = series.label.color();
-        let color_taken = index < NAMED && self.series[..index].iter().any(|other| other.label.color() == color);
+        let color = series.label.color;
+        let color_taken = index < NAMED && self.series[..index].iter().any(|other| other.label.color == color);
         // A crowded line keeps a few of its shapes, which is enough to find it in the legend.
         let crowded = series.points.len() as f64 * 14.0 > canvas.width || self.series.len() > NAMED;
         let every = if crowded { (series.points.len() / 6).max(1) } else { 1 };
@@ -172,7 +172,7 @@ impl Lines {
 }
 
 fn draw_band(canvas: &mut Canvas, plot: &Plot, series: &Series) {
-    let color = series.label.color();
+    let color = series.label.color;
     let edges = |point: &Point| {
         let (low, high) = point.band.or(point.value().map(|y| (y, y)))?;
         (low.is_finite() && high.is_finite()).then(|| (plot.at(point.x, low), plot.at(point.x, high)))

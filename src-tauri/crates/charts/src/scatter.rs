@@ -80,7 +80,7 @@ impl Draw for Scatter {
             for (point, &at) in points.iter().zip(&places) {
                 let (glyph, radius, ink) =
                     if point.frontier { (Glyph::Shape(0), 5.5, theme.ink) } else { (Glyph::Ring, 4.0, theme.muted) };
-                canvas.glyph(glyph, at, radius, point.label.color());
+                canvas.glyph(glyph, at, radius, point.label.color);
                 canvas.spot(at, || self.hover(point), &point.target);
                 let name = label::fit(canvas.say(&point.label.text), SMALL, canvas.width * 0.28);
                 if let Some(area) = place(at, label::width(&name, SMALL), &plot, &taken) {

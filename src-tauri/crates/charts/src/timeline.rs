@@ -84,7 +84,7 @@ impl TimelineRow {
     }
 
     fn draw(&self, canvas: &mut Canvas, across: &Across, y: f64) {
-        let (theme, color) = (canvas.theme, self.label.color());
+        let (theme, color) = (canvas.theme, self.label.color);
         let span = |canvas: &mut Canvas, from: f64, to: f64, what: Text| {
             let hover = label::line([self.label.text.clone(), what, Unit::Millis.format(to - from)]);
             canvas.hotspot(

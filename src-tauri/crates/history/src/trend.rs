@@ -7,7 +7,7 @@ use crate::{DAY_MS, Figure, Filter, HOUR_MS, MINUTE_MS, WEEK_MS};
 use jiff::tz::TimeZone;
 use rusqlite::{Connection, params};
 use std::ops::Range;
-use tokenpace_charts::{Axis, Label, Lines, Marker, Point};
+use tokenpace_charts::{Axis, Lines, Marker, Palette, Point};
 use tokenpace_core::Core;
 use tokenpace_core::store::to_name;
 use tokenpace_measure::{Result, text};
@@ -101,8 +101,9 @@ struct Bucket {
 
 impl Drawing<'_> {
     fn lines(&self, shown: &[Series]) -> rusqlite::Result<Lines> {
+        let palette = Palette::new(shown.iter().map(Series::color_key));
         let line = |line: &Series| {
-            let label = Label::new(line.name(shown), line.color_key());
+            let label = palette.label(line.name(shown), &line.color_key());
             Ok(tokenpace_charts::Series { label, points: self.points(line.key)? })
         };
         let series = shown.iter().map(line).collect::<rusqlite::Result<Vec<_>>>()?;

@@ -1,7 +1,7 @@
 //! A sweep's charts.
 
 use crate::{Distribution, Level, Live, ModelSweep, Moment, Sweep, Sweeps};
-use tokenpace_charts::{Axis, Label, Lines, Marker, Point, Series, Unit};
+use tokenpace_charts::{Axis, Label, Lines, Marker, Palette, Point, Series, Unit};
 use tokenpace_measure::{Text, text};
 
 /// Levels that span more than this ratio get a logarithmic axis.
@@ -41,9 +41,14 @@ impl Sweeps {
         charts
     }
 
+    fn label(&self, model: &ModelSweep) -> Label {
+        let palette = Palette::new(self.models.iter().map(|model| model.model.full_name()));
+        palette.label(Text::verbatim(&model.name), &model.model.full_name())
+    }
+
     fn series(&self, point: impl Fn(&Level) -> Option<Point>) -> Vec<Series> {
         let series = |model: &ModelSweep| Series {
-            label: label(model),
+            label: self.label(model),
             points: model.levels.iter().filter_map(&point).collect(),
         };
         self.models.iter().filter(|model| !model.levels.is_empty()).map(series).collect()
@@ -95,8 +100,8 @@ impl Live {
         let over_time = |y: Axis, value: fn(&Moment) -> Option<f64>| {
             let points =
                 self.moments.iter().filter_map(|moment| Some(Point::new(moment.at_s, Some(value(moment)?)))).collect();
-            let series =
-                vec![Series { label: self.sweeps.models.get(self.lane).map(label).unwrap_or_default(), points }];
+            let label = self.sweeps.models.get(self.lane).map(|model| self.sweeps.label(model)).unwrap_or_default();
+            let series = vec![Series { label, points }];
             Lines { x: Axis::new(text!("Seconds", "秒"), Unit::Number), y, series, ..Lines::default() }
         };
         let mut charts = vec![
@@ -110,10 +115,6 @@ impl Live {
         charts.extend(self.so_far().charts().into_iter().take(2));
         charts
     }
-}
-
-fn label(model: &ModelSweep) -> Label {
-    Label::new(Text::verbatim(&model.name), model.model.full_name())
 }
 
 fn target_line(value: f64) -> Marker {

@@ -2,12 +2,17 @@
 
 use crate::charts::{model_streams, models_compared};
 use crate::{Format, report::picture, write_file};
+use std::collections::BTreeMap;
 use std::path::PathBuf;
-use tokenpace_charts::{Chart, Draw, Look, model_color};
+use tokenpace_charts::{Chart, Draw, Look, Palette};
 use tokenpace_measure::Text;
 
 tokenpace_core::calls! { |core|
-    model_colors(names: Vec<String>) -> Vec<String> = Ok(names.iter().map(|name| model_color(name)).collect());
+    model_colors(names: Vec<String>) -> Vec<String> = Ok(names.iter().map(|name| Palette::default().css(name)).collect());
+    run_colors(names: Vec<String>) -> BTreeMap<String, String> = {
+        let palette = Palette::new(names.clone());
+        Ok(names.iter().map(|name| (name.clone(), palette.css(name))).collect())
+    };
     run_charts(id: String, look: Look) -> Vec<Chart> =
         Ok(models_compared(&core.run(&id)?).iter().map(|chart| chart.draw(&look)).collect());
     timeline_chart(id: String, model: usize, look: Look) -> Chart =

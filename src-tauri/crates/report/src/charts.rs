@@ -3,15 +3,17 @@
 use crate::cells::{name_of, ping_ms};
 use crate::leaderboard::{League, leagues, ranked};
 use crate::remarks::probe_name;
-use tokenpace_charts::{Arrival, Axis, Dot, DotRow, Dots, Label, Timeline, TimelineRow, Unit};
+use tokenpace_charts::{Arrival, Axis, Dot, DotRow, Dots, Label, Palette, Timeline, TimelineRow, Unit};
 use tokenpace_core::{Core, ModelResult, Probes, Run, StoredSample};
 use tokenpace_measure::{ChunkKind, Error, FREEZE_MS, Metric, Probe, Result, Sample, Text, text};
 
 /// The most streams in one timeline chart.
 const MOST_STREAMS: usize = 60;
 
-fn label(model: &ModelResult, text: Text) -> Label {
-    Label::new(text, model.target.full_name())
+/// Gives each of the run's models one colour on all of its charts.
+fn labeller(run: &Run) -> impl Fn(&ModelResult, Text) -> Label {
+    let palette = Palette::new(run.models.iter().map(|model| model.target.full_name()));
+    move |model, text| palette.label(text, &model.target.full_name())
 }
 
 /// A chart for each leading metric that was measured, with the best model on top.
@@ -20,7 +22,14 @@ pub fn models_compared(run: &Run) -> Vec<Dots> {
     for league in leagues(run) {
         if run.settings.probes == Probes::Ping {
             let value = |sample: &Sample| sample.ttft_ms.filter(|_| sample.is_ok() && sample.counts());
-            charts.push(dots(&league, Axis::new(text!("Ping", "响应时间"), Unit::Millis), Probe::Ping, value, ping_ms));
+            charts.push(dots(
+                run,
+                &league,
+                Axis::new(text!("Ping", "响应时间"), Unit::Millis),
+                Probe::Ping,
+                value,
+                ping_ms,
+            ));
         }
         for metric in league.metrics().iter().copied().chain((!league.end_to_end).then_some(Metric::LatencyMs)) {
             let better = match metric.higher_is_better() {
@@ -31,6 +40,7 @@ pub fn models_compared(run: &Run) -> Vec<Dots> {
             let title = Text::join(&title.into_iter().flatten().collect::<Vec<_>>(), &text!(", ", "，"));
             let median = |model: &ModelResult| Some(model.summary.averages.get(&metric)?.median);
             charts.push(dots(
+                run,
                 &league,
                 Axis::new(title, metric.unit().into()),
                 metric.probe(),
@@ -44,12 +54,14 @@ pub fn models_compared(run: &Run) -> Vec<Dots> {
 }
 
 fn dots(
+    run: &Run,
     league: &League,
     axis: Axis,
     probe: Probe,
     value: impl Fn(&Sample) -> Option<f64>,
     median: impl Fn(&ModelResult) -> Option<f64>,
 ) -> Dots {
+    let label = labeller(run);
     let row = |model: &ModelResult| {
         let samples = || model.samples.iter().filter(|sample| sample.probe == probe);
         DotRow {
@@ -71,6 +83,7 @@ pub fn model_streams(core: &Core, run: &Run, place: usize) -> Result<Timeline> {
         .models
         .get(place)
         .ok_or_else(|| Error::not_found(text!("The run has no such model.", "此次运行中没有该模型。")))?;
+    let label = labeller(run);
     let streams = model.samples.iter().map(|sample| {
         let round = if sample.probe == Probe::Ping { String::new() } else { format!(" {}", sample.round) };
         (
@@ -83,6 +96,7 @@ pub fn model_streams(core: &Core, run: &Run, place: usize) -> Result<Timeline> {
 
 /// The first `stream` of each model, where any was stored.
 pub(crate) fn first_streams(core: &Core, run: &Run) -> Result<Option<Timeline>> {
+    let label = labeller(run);
     let streams = ranked(run).into_iter().filter_map(|model| {
         let first = model.samples.iter().find(|sample| sample.probe == Probe::Stream && sample.is_scored())?;
         Some((label(model, name_of(model)), first))

@@ -1,10 +1,11 @@
 <!-- @component A model's name after the colour that it has on every chart. -->
 <script lang="ts">
   import type { ModelRef } from "$lib/bindings";
-  import { colourOf } from "./colours.svelte";
+  import { coloursHere } from "./colours.svelte";
   import { fullName, modelName } from "./names";
 
   let { model, name = modelName(model) }: { model: ModelRef; name?: string } = $props();
+  const colourOf = coloursHere();
 </script>
 
 <span class="row" title={fullName(model)}>

@@ -9,6 +9,7 @@
   import { query } from "$lib/query.svelte";
   import { running, warnings } from "$lib/running.svelte";
   import { common } from "$lib/text";
+  import { colourAsRun } from "../models/colours.svelte";
   import LiveVerdict from "../verdict/LiveVerdict.svelte";
   import ExportMenu from "./ExportMenu.svelte";
   import Race from "./Race.svelte";
@@ -20,6 +21,7 @@
   const stored = query(() => call("run", { id }));
   const live = $derived(running.get(id));
   const head = $derived(stored.value ?? live?.outline);
+  colourAsRun(() => head?.models ?? []);
   const view = $derived(head && views[head.kind]);
   const isOver = $derived(stored.value && stored.value.state !== "running");
   const problems = $derived(warnings.get(id) ?? (head?.error ? [head.error] : []));

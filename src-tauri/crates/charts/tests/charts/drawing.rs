@@ -35,14 +35,20 @@ fn chinese_labels_get_their_own_glyphs() {
 #[test]
 fn a_dot_lies_at_its_value_and_opens_its_sample() {
     let dots = [100.0, 200.0, 400.0].map(|value| Dot { value, target: Some(value.to_string()) }).to_vec();
-    let rows = vec![DotRow { label: Label::model("m"), dots, median: Some(200.0), failures: 1, target: None }];
+    let rows = vec![DotRow {
+        label: Palette::default().label(Text::verbatim("m"), "m"),
+        dots,
+        median: Some(200.0),
+        failures: 1,
+        target: None,
+    }];
     let chart = Dots { axis: Axis::new(Text::verbatim("Wait"), Unit::Millis), rows }.draw(&Look::default());
     let spot = |target: &str| chart.hotspots.iter().find(|spot| spot.target.as_deref() == Some(target)).unwrap();
     let [near, middle, far] = ["100", "200", "400"].map(spot);
     assert!(((far.x - middle.x) / (middle.x - near.x) - 2.0).abs() < 0.01);
     assert_eq!(far.label.en, "m · 400 ms");
     assert_eq!(chart.description.en, "Wait: m · 1 failed · 200 ms.");
-    assert!(chart.svg.contains("Wait (ms)") && chart.svg.contains(&model_color("m")));
+    assert!(chart.svg.contains("Wait (ms)") && chart.svg.contains(&Palette::default().css("m")));
 }
 
 #[test]

@@ -13,7 +13,8 @@ pub const NAMES: [&str; 5] = [
 
 /// `value(model, index)` gives each model's samples.
 pub fn every_kind(names: &[String], samples: usize, value: impl Fn(usize, usize) -> f64) -> Vec<Box<dyn Draw>> {
-    let models = || names.iter().map(|name| Label::model(name)).enumerate();
+    let palette = Palette::new(names.iter().map(ToString::to_string));
+    let models = || names.iter().map(|name| palette.label(Text::verbatim(name.to_string()), name)).enumerate();
     let first_token = || Axis::new(text!("First token", "首字延迟"), Unit::Millis);
     let dots = models().map(|(model, label)| DotRow {
         label,

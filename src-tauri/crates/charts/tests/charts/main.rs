@@ -1,3 +1,4 @@
+mod colors;
 mod drawing;
 mod examples;
 mod units;

@@ -133,3 +133,25 @@ fn the_windows_charts_mark_a_real_freeze_and_lead_to_its_sample() {
     );
     assert!(std::fs::read_to_string(file).unwrap().contains(chart["svg"].as_str().unwrap()));
 }
+
+#[test]
+fn two_models_whose_names_give_one_colour_differ_in_a_run_as_the_window_shows_them() {
+    let (_folder, core) = open();
+    let call = |name, mut arguments| calls::call(&core, name, &mut arguments).unwrap().unwrap();
+    let own = |id: &String| call("model_colors", json!({ "names": [format!("demo/{id}")] }));
+    let first = "m".to_owned();
+    let ids = [(0..).map(|at| format!("m{at}")).find(|id| own(id) == own(&first)).unwrap(), first];
+    ids.iter().for_each(|id| core.demo_server().unwrap().set_model(Model::new(id).tokens(5)));
+    let settings = Settings { probes: Probes::Stream, rounds: 1, warmup: false, ..Settings::default() };
+    let run = core.start_test(ids.iter().map(|id| ModelRef::new("demo", id)).collect(), settings).unwrap();
+    let (run, look) = (run.wait().unwrap(), json!({ "width": 700, "dark": false, "language": "en" }));
+
+    let names = ids.map(|id| format!("demo/{id}"));
+    let colors = call("run_colors", json!({ "names": names }));
+    let colors = names.map(|name| colors[name].as_str().unwrap().to_owned());
+    let used =
+        |chart: &serde_json::Value| colors.each_ref().map(|color| chart["svg"].as_str().unwrap().contains(color));
+    assert_eq!(used(&call("run_charts", json!({ "id": run.id, "look": look }))[0]), [true, true]);
+    let timelines = [0, 1].map(|at| used(&call("timeline_chart", json!({ "id": run.id, "model": at, "look": look }))));
+    assert_eq!(timelines, [[true, false], [false, true]]);
+}
