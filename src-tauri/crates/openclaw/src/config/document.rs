@@ -22,8 +22,8 @@ pub fn json5() -> ParseOptions {
 pub fn syntax_error(path: &Path, error: &ParseError) -> Error {
     let (path, cause, line, column) = (path.display(), error.kind(), error.line_display(), error.column_display());
     Error::invalid(text!(
-        "{path} is not valid JSON5 at line {line}, column {column}: {cause}. Correct it there.",
-        "{path} 第 {line} 行第 {column} 列不是有效的 JSON5：{cause}。请在该处更正。"
+        "{path} cannot be read as JSON5 at line {line}, column {column}: {cause}. Correct it there.",
+        "{path} 第 {line} 行第 {column} 列无法按 JSON5 解析：{cause}。请在该处更正。"
     ))
 }
 
@@ -78,9 +78,9 @@ impl Reader<'_> {
         if let Some((_, source)) = self.edited.filter(|(edited, _)| *edited == path) {
             return Ok(source.into());
         }
-        let mut source = String::new();
+        let mut source = Vec::new();
         File::open(path)
-            .and_then(|file| file.take(self.bytes_left).read_to_string(&mut source))
+            .and_then(|file| file.take(self.bytes_left).read_to_end(&mut source))
             .map_err(|error| unreadable(path, &error))?;
         self.bytes_left -= source.len() as u64;
         self.files += 1;
@@ -91,7 +91,7 @@ impl Reader<'_> {
                 "加上 {path} 后，OpenClaw 的配置超过了 {mib} MiB 或 {MAX_FILES} 个文件的上限。"
             )));
         }
-        Ok(source)
+        Ok(String::from_utf8_lossy(&source).into_owned())
     }
 
     fn expand(&mut self, value: Value, file: &Path) -> Result<Value> {

@@ -1,6 +1,7 @@
 //! The variables that OpenClaw sees, and `${NAME}` in its config.
 
 use crate::Environment;
+use regex::Regex;
 use serde_json::Value;
 use std::collections::HashMap;
 use std::fs;
@@ -16,8 +17,7 @@ impl Variables {
     pub fn new(environment: &Environment, config: &Value) -> Self {
         let mut variables = Self { environment: environment.clone(), declared: HashMap::new() };
         for file in [environment.state_dir().join(".env"), environment.path("~/.config/openclaw/gateway.env")] {
-            let source = fs::read_to_string(file).unwrap_or_default();
-            for (name, value) in source.lines().filter_map(assignment) {
+            for (name, value) in fs::read(file).map(|bytes| assignments(&bytes)).unwrap_or_default() {
                 variables.declared.entry(name).or_insert(value);
             }
         }
@@ -61,10 +61,12 @@ pub fn is_name(word: &str) -> bool {
         && word.chars().all(|letter| matches!(letter, 'A'..='Z' | '0'..='9' | '_'))
 }
 
-/// One line of a `.env` file, as Node reads it. `dotenvy` would expand a `$` inside a key, and Node does not.
-fn assignment(line: &str) -> Option<(String, String)> {
-    let (name, value) = line.trim_start_matches('\u{feff}').trim().trim_start_matches("export ").split_once('=')?;
-    let value = value.trim();
-    let quoted = ['"', '\'', '`'].into_iter().find_map(|quote| value.strip_prefix(quote)?.split(quote).next());
-    Some((name.trim().into(), quoted.or(value.split('#').next().map(str::trim))?.into()))
+/// A `.env` file as Node reads it, where a name's last line wins. `dotenvy` would expand a `$` inside a key.
+fn assignments(file: &[u8]) -> HashMap<String, String> {
+    const NAME: &str = r"(?m)^[ \t\u{feff}]*(?:export[ \t]+)?([A-Za-z0-9_]+)(?:[ \t]*=|: )[ \t]*";
+    const VALUE: &str = r#"(?:"([^"]*)"|'([^']*)'|`([^`]*)`|([^#\n]*))"#;
+    let assignment = Regex::new(&[NAME, VALUE].concat()).expect("the pattern is valid");
+    let source = String::from_utf8_lossy(file);
+    let pairs = assignment.captures_iter(&source).map(|found| found.extract().1);
+    pairs.map(|[name, value]| (name.into(), value.trim().into())).collect()
 }

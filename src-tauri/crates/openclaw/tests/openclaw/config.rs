@@ -46,6 +46,15 @@ fn every_way_to_name_the_models() {
 }
 
 #[test]
+fn json5_goes_beyond_comments_and_bare_names() {
+    let extras = r#"n: [+1, .5, 5., -0xFF, 5.e2], $名_1: 'it\'s \v\0\q "so"', null: 1"#;
+    let home = home_with(&format!(
+        "{{{extras},\u{a0}\u{2028}agents: {{defaults: {{model: 'a/\\x62\\\r\n\\u0063'}}}}}} // end"
+    ));
+    assert_eq!(load(&home).selection().unwrap(), selection(&["a/bc"]));
+}
+
+#[test]
 fn an_unclear_name_lists_its_candidates() {
     let home = home_with("{models: {providers: {a: {models: [{id: 'x'}]}, b: {models: [{id: 'x'}]}}}}");
     assert!(load(&home).resolve("x").unwrap_err().to_string().contains("a/x, b/x"));
@@ -80,6 +89,22 @@ fn a_bad_config_is_refused_with_its_cause() {
         home.write(".openclaw/empty.json5", "{}");
         let message = refusal(&home);
         assert!(message.contains(cause) && !message.contains("sk-secret"), "{cause}: {message}");
+    }
+}
+
+#[test]
+fn a_variable_file_is_read_as_node_reads_it() {
+    let home = home_with("");
+    home.write(CONFIG, b"// caf\xe9\n{agents: {defaults: {model: 'p/${PICK}'}}}");
+    for (file, expected) in [
+        (&b"PICK=old\nPICK=new\n"[..], "new"),
+        (b"\xef\xbb\xbfexport\tPICK = a$HOME # mine\r\n", "a$HOME"),
+        (b"# caf\xe9\nPICK='a#b'\n#PICK=off", "a#b"),
+        (b"PICK: \"yaml\"\nNOTE=\"two\nPICK=lines\"\n", "yaml"),
+        (b"EMPTY=\nPICK=`a=b`", "a=b"),
+    ] {
+        home.write(".openclaw/.env", file);
+        assert_eq!(load(&home).selection().unwrap().primary.unwrap().model, expected);
     }
 }
 
