@@ -45,5 +45,8 @@ fn main() {
         })
         .build(context)
         .expect("the window could not be opened")
-        .run(tray::on_event);
+        .run(|app, event| match event {
+            tauri::RunEvent::Exit => tokenpace_api::end_openclaw_calls(),
+            event => tray::on_event(app, event),
+        });
 }

@@ -3,6 +3,7 @@
 mod reports;
 
 pub use reports::report;
+pub use tokenpace_openclaw::end_openclaw_calls;
 
 use serde_json::Value;
 use std::path::PathBuf;

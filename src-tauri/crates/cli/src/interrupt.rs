@@ -39,6 +39,9 @@ fn handle() {
     match stop {
         Some(stop) => stop(),
         None if is_repeat => {}
-        None => std::process::exit(Exit::Interrupted as i32),
+        None => {
+            tokenpace_openclaw::end_openclaw_calls();
+            std::process::exit(Exit::Interrupted as i32)
+        }
     }
 }

@@ -36,7 +36,7 @@ pub struct Prompt<'a> {
     pub timeout: Duration,
 }
 
-/// `openclaw infer model run`. No process outlives the call, however it ends.
+/// `openclaw infer model run`. A call that is stopped or out of time leaves no process behind.
 pub fn infer(environment: &Environment, prompt: &Prompt, stopped: &dyn Fn() -> bool) -> Result<Reply, Failure> {
     // With `=`, a value that starts with a dash is still a value.
     let options = [format!("--model={}", prompt.model), format!("--prompt={}", prompt.text)];
@@ -81,13 +81,12 @@ fn run(
     // Unlike a pipe, a file cannot fill up or be held open by a descendant.
     let (stdout, stderr) = (tempfile::tempfile()?, tempfile::tempfile()?);
     command.args(arguments).arg("--json").stdout(stdout.try_clone()?).stderr(stderr.try_clone()?);
-    process_tree::detach(&mut command);
 
     let start = Instant::now();
-    let mut child = command.spawn()?;
+    let child = process_tree::spawn(&mut command)?;
     let id = child.id();
     let (sender, exit) = mpsc::channel();
-    thread::spawn(move || sender.send(child.wait().map(|status| (status, start.elapsed()))));
+    thread::spawn(move || sender.send(process_tree::wait(child).map(|status| (status, start.elapsed()))));
     let (status, elapsed) = loop {
         let failure = match exit.recv_timeout(STOP_CHECK) {
             Ok(ended) => break ended?,

@@ -20,4 +20,5 @@ pub use config::{Config, ModelRef, Selection};
 pub use credentials::Key;
 pub use environment::Environment;
 pub use overview::{OfferedModel, Overview, Role, adopt, overview};
+pub use process_tree::end_openclaw_calls;
 pub use route::Direct;

@@ -1,7 +1,35 @@
 //! Ends a process with all its descendants. OpenClaw's launcher does its work in a child with a process group
 //! of its own, which would go on to send the request if only the launcher, or its group, were killed.
 
-pub use platform::{detach, end};
+pub use platform::end;
+
+use std::io;
+use std::process::{Child, Command, ExitStatus};
+use std::sync::Mutex;
+use tokenpace_core::lock;
+
+static RUNNING: Mutex<Vec<u32>> = Mutex::new(Vec::new());
+
+/// The calling thread must outlive the child, and someone must [`wait`] for it.
+pub fn spawn(command: &mut Command) -> io::Result<Child> {
+    platform::detach(command);
+    let mut running = lock(&RUNNING);
+    command.spawn().inspect(|child| running.push(child.id()))
+}
+
+pub fn wait(mut child: Child) -> io::Result<ExitStatus> {
+    let status = child.wait();
+    lock(&RUNNING).retain(|id| *id != child.id());
+    status
+}
+
+/// For a program that is about to exit: ends every call of OpenClaw's command, and lets no other start.
+pub fn end_openclaw_calls() {
+    let running = lock(&RUNNING);
+    running.iter().copied().for_each(end);
+    // Held for good, so that no run stores these deaths as OpenClaw's failures.
+    std::mem::forget(running);
+}
 
 #[cfg(unix)]
 mod platform {
@@ -17,6 +45,15 @@ mod platform {
     /// Keeps the terminal's Ctrl-C from the child, whose death would read as its failure.
     pub fn detach(command: &mut Command) {
         command.process_group(0);
+        // Should we be killed, the launcher is told to end, and ends its child.
+        #[cfg(target_os = "linux")]
+        // SAFETY: prctl is safe between fork and exec, and this option takes no pointer.
+        unsafe {
+            command.pre_exec(|| {
+                libc::prctl(libc::PR_SET_PDEATHSIG, SIGTERM as libc::c_ulong);
+                Ok(())
+            });
+        }
     }
 
     pub fn end(root: u32) {

@@ -1,0 +1,38 @@
+//! Signals in the middle of a call through OpenClaw's command.
+
+use crate::{command, each, tokenpace};
+use std::process::Stdio;
+use tokenpace_testkit::{Home, wait_for, wait_until};
+
+/// As the real launcher does, it works in a child outside its group, and passes SIGTERM on.
+const LAUNCHER: &str = r#"#!/bin/sh
+trap 'kill $!' TERM
+setsid sleep 600 &
+echo $! > "$HOME/worker"
+wait
+"#;
+
+#[test]
+fn no_signal_leaves_openclaw_running() {
+    for (signal, state) in [(libc::SIGTERM, "stopped"), (libc::SIGKILL, "interrupted")] {
+        let mut home = Home::new();
+        home.add_to_path(&home.path().join("bin"));
+        // Copied by another process: a file that one of our threads had open during a fork cannot be run.
+        let script = home.write("script", LAUNCHER);
+        assert!(home.command("install").arg("-D").arg(script).arg("bin/openclaw").status().unwrap().success());
+        let mut test = command(&home, "--via-cli --model a/b");
+        let mut child = test.stdout(Stdio::null()).stderr(Stdio::null()).spawn().unwrap();
+        let worker: u32 =
+            wait_for("the call", || std::fs::read_to_string(home.path().join("worker")).ok()?.trim().parse().ok());
+
+        // SAFETY: kill takes no pointers.
+        unsafe { libc::kill(child.id() as libc::pid_t, signal) };
+        wait_until("the command line to end", || child.try_wait().unwrap().is_some());
+        // A process that is dead but not yet reaped has no command line.
+        let is_gone = || std::fs::read(format!("/proc/{worker}/cmdline")).unwrap_or_default().is_empty();
+        wait_until("OpenClaw's child to end", is_gone);
+        let run = tokenpace(&home, "show --json").json();
+        assert_eq!(run["state"], state);
+        assert!(each(&run["models"][0]["samples"], "status").iter().all(|status| *status == "cancelled"));
+    }
+}
