@@ -14,6 +14,7 @@ use tempfile::NamedTempFile;
 use tokenpace_core::{Core, Run, plain_json};
 use tokenpace_measure::{Error, Result, text};
 
+const LOG: &str = "logs/api-speed-test.jsonl";
 const GENERATOR: &str = "tokenpace";
 const SCHEMA: u32 = 1;
 
@@ -39,6 +40,7 @@ pub fn check_folder(folder: &Path) -> Result<()> {
     let mut places = ["", "logs", "docs"].into_iter().map(|name| folder.join(name)).filter(|place| place.exists());
     fs::create_dir_all(folder)
         .and_then(|()| places.try_for_each(|place| tempfile::tempfile_in(place).map(drop)))
+        .and_then(|()| if folder.join(LOG).exists() { open_log(folder).map(drop) } else { Ok(()) })
         .map_err(|error| unwritable(folder, &error))
 }
 
@@ -55,18 +57,18 @@ fn unwritable(folder: &Path, error: &io::Error) -> Error {
     ))
 }
 
-/// Makes the folders, and opens the log, which is also the lock for all three files.
-fn open_folder(folder: &Path) -> io::Result<File> {
-    fs::create_dir_all(folder.join("logs"))?;
-    fs::create_dir_all(folder.join("docs"))?;
-    OpenOptions::new().read(true).append(true).create(true).open(folder.join("logs/api-speed-test.jsonl"))
+/// The log is also the lock for all three files.
+fn open_log(folder: &Path) -> io::Result<File> {
+    OpenOptions::new().read(true).append(true).create(true).open(folder.join(LOG))
 }
 
 /// Everything that can run out of space is done before anything is replaced.
 fn write(folder: &Path, run: &Run) -> io::Result<()> {
     let entries: Vec<Value> = run.models.iter().map(|result| plain_json(&Entry::new(run, result))).collect();
     let day = run.ended_at.unwrap_or(run.started_at).to_zoned_datetime(TimeZone::system()).date();
-    let mut log = open_folder(folder)?;
+    fs::create_dir_all(folder.join("logs"))?;
+    fs::create_dir_all(folder.join("docs"))?;
+    let mut log = open_log(folder)?;
     log.lock()?;
     let latest = Replacement::draft(folder.join("model-benchmark-latest.json"), &entries)?;
     let daily = Replacement::draft(folder.join(format!("docs/model-benchmark-{day}.json")), &entries)?;
@@ -96,6 +98,8 @@ struct Replacement {
 
 impl Replacement {
     fn draft(path: PathBuf, entries: &[Value]) -> io::Result<Self> {
+        // A link stays, and the file that it leads to is replaced.
+        let path = fs::canonicalize(&path).ok().filter(|real| real.is_file()).unwrap_or(path);
         let (earlier, is_foreign) = match fs::read(&path) {
             Err(error) if error.kind() == ErrorKind::NotFound => (None, false),
             read => {
@@ -118,6 +122,9 @@ impl Replacement {
 
         // Made as any other file is, since a temporary one would be readable by its owner alone.
         let mut draft = tempfile::Builder::new().make_in(path.with_file_name(""), |path| File::create_new(path))?;
+        if let Some(old) = fs::metadata(&path).ok().filter(|_| !is_foreign) {
+            draft.as_file().set_permissions(old.permissions())?;
+        }
         draft.write_all(&serde_json::to_vec_pretty(&snapshot)?)?;
         draft.as_file().sync_all()?;
         Ok(Self { path, draft, is_foreign })

@@ -37,6 +37,27 @@ fn an_entry_has_averages_in_place_of_samples() {
     assert!(entry["tested_at"].is_string() && entry.get("samples").is_none());
 }
 
+#[cfg(unix)]
+#[test]
+fn a_snapshot_keeps_its_link_and_its_permissions() {
+    use std::os::unix::fs::{PermissionsExt, symlink};
+    let home = Home::new();
+    let (link, real) = (home.path().join(LATEST), home.path().join("synced.json"));
+    write_files(home.path(), &run("p/a", Kind::Full(100.0), 0)).unwrap();
+    fs::rename(&link, &real).and_then(|()| symlink(&real, &link)).unwrap();
+    fs::set_permissions(&real, fs::Permissions::from_mode(0o600)).unwrap();
+    write_files(home.path(), &run("p/b", Kind::Full(100.0), 0)).unwrap();
+    assert!(link.is_symlink() && models(&real).len() == 2);
+    assert_eq!(real.metadata().unwrap().permissions().mode() & 0o777, 0o600);
+}
+
+#[test]
+fn a_log_that_cannot_be_opened_is_found_beforehand() {
+    let home = Home::new();
+    fs::create_dir_all(home.path().join(LOG)).unwrap();
+    assert!(check_folder(home.path()).is_err());
+}
+
 #[test]
 fn only_a_standard_run_replaces_a_full_grade() {
     let first = run("p/m", Kind::Full(100.0), 60);
