@@ -5,8 +5,8 @@ use serde::Serialize;
 use std::cell::OnceCell;
 use std::path::PathBuf;
 use tokenpace_charts::Look;
-use tokenpace_core::{Core, Run, RunState};
-use tokenpace_measure::Result;
+use tokenpace_core::{Core, Probes, Run, RunState};
+use tokenpace_measure::{Probe, Result};
 use tokenpace_report::Format;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -19,9 +19,10 @@ pub enum Exit {
 }
 
 impl Exit {
-    /// By how the run ended, and whether any of its requests succeeded.
+    /// By how the run ended, and whether any of its requests succeeded. A ping that only warms up does not count.
     pub fn of(run: &Run) -> Self {
-        let succeeded = run.models.iter().flat_map(|model| &model.samples).any(|sample| sample.is_ok());
+        let is_wanted = |probe| probe != Probe::Ping || run.settings.probes == Probes::Ping;
+        let succeeded = run.models.iter().flat_map(|model| &model.samples).any(|it| it.is_ok() && is_wanted(it.probe));
         match run.state {
             RunState::Stopped if crate::interrupt::happened() => Self::Interrupted,
             RunState::Finished if succeeded => Self::Done,

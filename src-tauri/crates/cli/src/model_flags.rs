@@ -3,7 +3,7 @@
 use crate::{confirm::confirm, print};
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use tokenpace_core::{Core, DEMO, KeyPlace, ModelList, ModelRef, ProviderFlags, ProviderView};
-use tokenpace_measure::{Error, Protocol, Result, Text, text};
+use tokenpace_measure::{Code, Error, Protocol, Result, Text, text};
 use tokenpace_openclaw::{Auto, Environment, Wanted};
 
 const KEY_VARIABLE: &str = "TOKENPACE_API_KEY";
@@ -78,12 +78,17 @@ impl EndpointFlags {
                 protocol: self.protocol,
                 key: key.map(|key| (key, Text::verbatim(from))),
             })?;
-            let access = core.access(&handle).map_err(|error| with_key_hint(core, &handle, error))?;
-            Ok((access.key_from, handle))
+            match core.access(&handle) {
+                Ok(access) => Ok((access.key_from, handle)),
+                // The call is right and the key unreadable, which a run records as not tested.
+                Err(error) if error.code == Code::Keyring => Ok((None, handle)),
+                Err(error) => Err(with_key_hint(core, &handle, error)),
+            }
         };
         let opened: Result<_> = with_key(self.key.clone(), "--key");
+        let takes_variable = self.url.is_some() && self.key.as_deref().is_none_or(|key| key.trim().is_empty());
         let (key_from, handle) = match std::env::var(KEY_VARIABLE) {
-            Ok(key) if self.url.is_some() && !matches!(opened, Ok((Some(_), _))) => with_key(Some(key), KEY_VARIABLE)?,
+            Ok(key) if takes_variable && !matches!(opened, Ok((Some(_), _))) => with_key(Some(key), KEY_VARIABLE)?,
             _ => opened?,
         };
         key_from.inspect(|place| print::note(format_args!("Using the key from {place}.")));
@@ -147,11 +152,7 @@ impl ModelFlags {
     /// Without `--all`, only where there is nothing to choose.
     fn listed(&self, core: &Core, provider: &str) -> Result<Vec<String>> {
         let typed = core.provider(provider)?.typed_models;
-        let ids = if typed.len() == 1 && !self.all {
-            typed
-        } else {
-            core.list_models(provider).map_err(unlisted)?.chat_models()
-        };
+        let ids = if typed.len() == 1 && !self.all { typed } else { chat_models(core, provider)? };
         if ids.is_empty() {
             return Err(Error::failed(text!(
                 "The provider lists no chat model; name one with --models.",
@@ -178,8 +179,17 @@ fn with_key_hint(core: &Core, handle: &str, error: Error) -> Error {
     }
 }
 
-fn unlisted(error: Error) -> Error {
-    Error::failed(text!("The models could not be listed.", "无法列出模型。").then(error.message))
+/// A provider that is down lists nothing, and its models must be tried all the same for the audit to say so.
+fn chat_models(core: &Core, provider: &str) -> Result<Vec<String>> {
+    core.list_models(provider).map(|list| list.chat_models()).or_else(|error| {
+        let problem = text!("The models could not be listed.", "无法列出模型。").then(error.message);
+        let known = core.known_models(provider)?.chat_models();
+        if known.is_empty() {
+            return Err(Error::failed(problem));
+        }
+        print::warning(problem.then(text!("Going by the models known from before.", "改用之前已知的模型。")));
+        Ok(known)
+    })
 }
 
 /// Asks for the listing unless every name is a known id. A server need not have one, so names may stand as given.

@@ -5,7 +5,7 @@ use tokenpace_testkit::{Home, wait_until};
 
 #[test]
 fn a_wrong_call_spends_no_request() {
-    let (home, server) = (Home::new(), serve(&["a"]));
+    let (mut home, server) = (Home::new(), serve(&["a"]));
     for (flags, cause) in [
         ("--iterations 0", "rounds"),
         ("--timeout 0", "time limit"),
@@ -20,6 +20,8 @@ fn a_wrong_call_spends_no_request() {
         let said = tokenpace(&home, &format!("--url {} --key {KEY} --models a {flags}", server.url())).exits(2);
         assert!(said.err.contains(cause) && said.out.is_empty(), "{flags}: {}", said.err);
     }
+    home.set("TOKENPACE_API_KEY", KEY);
+    tokenpace(&home, &format!("--url {} --key 'two\nlines' --models a", server.url())).exits(2);
     assert!(server.requests().is_empty() && !home.path().join("throughput-report.md").exists());
     assert!(tokenpace(&home, "--models a").exits(2).err.contains("--provider or --url"));
     assert!(tokenpace(&home, "").exits(2).err.contains("--provider demo"));
@@ -30,6 +32,26 @@ fn no_success_is_1_and_still_reported() {
     let (home, server) = (Home::new(), serve(&["a"]));
     let said = tokenpace(&home, &format!("--url {} --key wrong-key-0123 --models a", server.url())).exits(1);
     assert!(said.out.contains("Not tested") && read(&home, "throughput-report.md").contains("http_401 (ping)"));
+}
+
+#[test]
+fn a_warm_up_is_no_success() {
+    let (home, server) =
+        (Home::new(), Simulator::start(vec![Model::new("a").fail_every(2, Failure::Status(500))]).unwrap());
+    let line = format!("--url {} --models a --json", server.url());
+    let run = tokenpace(&home, &format!("{line} --stream-only --iterations 1")).exits(1).json();
+    assert_eq!(each(&run["models"][0]["samples"], "status"), ["ok", "http_500"]);
+    tokenpace(&home, &format!("{line} --ping-only")).exits(0);
+}
+
+#[test]
+fn a_provider_that_went_down_is_down_in_the_audit() {
+    let (home, server) = (Home::new(), serve(&["a", "b"]));
+    let line = format!("--url {} --key {KEY} --all --ping-only --json", server.url());
+    tokenpace(&home, &line).exits(0);
+    drop(server);
+    assert!(tokenpace(&home, &line).exits(1).err.contains("could not be listed"));
+    assert_eq!(each(&tokenpace(&home, "audit --json").json()["models"], "alive"), [false, false]);
 }
 
 #[test]

@@ -1,10 +1,14 @@
 //! The real binary against servers on loopback.
 
 mod exits;
+#[cfg(target_os = "linux")]
+mod killed;
 mod providers;
 mod real_servers;
 mod scripts;
 mod show;
+#[cfg(unix)]
+mod terminal;
 
 use serde_json::Value;
 use std::process::Command;

@@ -29,6 +29,19 @@ fn a_piped_key_is_kept_used_and_removed() {
 }
 
 #[test]
+fn a_key_that_cron_cannot_read_leaves_the_model_not_tested_and_its_grade_standing() {
+    let (home, server) = (Home::new(), serve(&["a"]));
+    let Some(keyring) = Keyring::start(&home, KeyringState::Unlocked) else { return };
+    tokenpace(&home, &format!("providers add {} --name home", server.url())).exits(0);
+    piped(&home, "keys set home", KEY).exits(0);
+    let line = "--provider home --all --iterations 1 --json";
+    let graded = tokenpace(&home, line).exits(0).json();
+    drop(keyring);
+    assert_eq!(tokenpace(&home, line).exits(1).json()["models"][0]["outcome"], "not_tested");
+    assert_eq!(tokenpace(&home, "audit --json").json()["models"][0]["run_id"], graded["id"]);
+}
+
+#[test]
 fn without_a_keyring_a_variable_serves() {
     let (mut home, server) = (Home::new(), serve(&["a"]));
     tokenpace(&home, &format!("providers add {} --name home", server.url())).exits(0);
