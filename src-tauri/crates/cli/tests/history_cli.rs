@@ -48,7 +48,7 @@ fn history_moves_between_computers() {
     assert_eq!(json(&office, "export all.jsonl --location office")["runs"], 1);
     assert_eq!(json(&office, "export -o none.jsonl --since 2999-01-01")["runs"], 0);
 
-    home.write("piped.jsonl", &String::from_utf8(tokenpace(&office, "export").stdout).unwrap());
+    home.write("piped.jsonl", String::from_utf8(tokenpace(&office, "export").stdout).unwrap());
     assert_eq!([0; 2].map(|_| json(&home, "import piped.jsonl")["added"].clone()), [1, 0]);
     let listed = &json(&home, "history")["runs"][0];
     assert_eq!([&listed["id"], &listed["location"]], [&run["id"], &"office".into()]);
