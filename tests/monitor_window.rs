@@ -39,12 +39,12 @@ fn a_monitor_fires_on_an_outage_and_again_on_its_recovery() {
     window.click("Choose models");
     window.click("llama");
     window.click("Done");
-    window.wait_for_text("up to 24 requests a day");
+    window.wait_for_text(": 24 requests a day");
     window.select("Schedule", "Another time, or cron");
     window.fill("Time or cron", "often");
     window.wait_for_text("is not a schedule");
     window.fill("Time or cron", "5s");
-    window.wait_for_text("up to 17280 requests a day");
+    window.wait_for_text("17280 requests a day");
     window.fill("Webhook", &format!("{}/hook/s3cret", hook.url()));
     window.click("Send a test");
     window.wait_for_text("took the test message");

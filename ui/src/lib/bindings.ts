@@ -758,7 +758,7 @@ effort: string | null, url: string,
 /**
  * In the newest run.
  */
-alive: boolean, checked_at: string, newest_run: string, runs: number, runs_down: number, 
+alive: boolean, checked_at: string, newest_run: string, fully_tested_at: string | null, runs: number, runs_down: number, 
 /**
  * The graded requests.
  */

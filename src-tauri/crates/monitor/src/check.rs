@@ -36,6 +36,8 @@ pub(crate) fn uses_any(core: &Core, monitor: &Monitor, hosts: &HashSet<String>) 
 
 /// What a check may use. It holds for every attempt, retries included.
 pub(crate) struct Allowance {
+    /// The check's cost if every reply runs to its cap; 0 without a cap in money.
+    pub most_dollars: f64,
     requests: Cell<u32>,
     money: Option<(Budget, HashMap<ModelRef, Tariff>)>,
 }
@@ -52,6 +54,7 @@ impl Allowance {
                 "已达到今天 {cap} 个请求的上限；明天继续检查。"
             )));
         }
+        let mut most_dollars = 0.0;
         let money = spec.daily_dollars.map(|cap| {
             let mut prices = Prices::new(core);
             let tariffs = models.iter().map(|model| {
@@ -65,8 +68,10 @@ impl Allowance {
                 Ok((model.clone(), tariff))
             });
             let tariffs = tariffs.collect::<Result<_>>()?;
-            let left = (cap - used.dollars).max(0.0);
-            if estimate(core, models, &Workload::of_test(&spec.settings))?.at_cap.is_some_and(|most| most > left) {
+            let reserved = if monitor.day == today { monitor.reserved } else { 0.0 };
+            let left = (cap - used.dollars - reserved).max(0.0);
+            most_dollars = estimate(core, models, &Workload::of_test(&spec.settings))?.at_cap.unwrap_or_default();
+            if most_dollars > left {
                 return Err(Error::failed(text!(
                     "Today's cap of {} is reached; checks go on tomorrow.",
                     "已达到今天 {} 的上限；明天继续检查。",
@@ -75,7 +80,7 @@ impl Allowance {
             }
             Ok((Budget::new(left)?, tariffs))
         });
-        Ok(Self { requests: Cell::new(requests), money: money.transpose()? })
+        Ok(Self { most_dollars, requests: Cell::new(requests), money: money.transpose()? })
     }
 
     async fn ask(&self, runner: &Runner, lane: &Lane, probe: Probe, round: u32) {

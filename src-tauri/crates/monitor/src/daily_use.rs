@@ -28,8 +28,8 @@ pub fn daily_use(core: &Core, spec: &Spec) -> Result<DailyUse> {
     let plural = |count| if count == 1 { "" } else { "s" };
     let (each_s, daily_s) = (plural(each), plural(requests));
     let count = text!(
-        "{each} request{each_s} a check, {en}: up to {requests} request{daily_s} a day, capped at {request_cap}.",
-        "每次检查 {each} 个请求，{zh}：每天最多 {requests} 个请求，上限 {request_cap} 个。"
+        "{each} request{each_s} a check, {en}: {requests} request{daily_s} a day, and never more than {request_cap}.",
+        "每次检查 {each} 个请求，{zh}：每天 {requests} 个请求，最多不超过 {request_cap} 个。"
     );
     let is_simulated = spec.models.iter().any(|model| core.provider(&model.provider).is_ok_and(|it| it.is_simulated()));
     let cost = match (daily, check.unpriced.first()) {

@@ -58,7 +58,7 @@ impl Spec {
     }
 }
 
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 pub(crate) struct Monitor {
     pub id: String,
@@ -73,6 +73,8 @@ pub(crate) struct Monitor {
     pub day: Date,
     /// On `day`.
     pub used: Used,
+    /// Dollars set aside on `day` for checks that are under way, or whose process died.
+    pub reserved: f64,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize, TS)]

@@ -39,13 +39,14 @@ pub(crate) struct Slot {
     day: Date,
     /// Counted at once, so that a crash hides no use.
     booked: u32,
+    reserved: f64,
     /// Of the models whose provider is gone.
     blocked: Vec<(ModelRef, Finding)>,
     pub run: Result<Option<RunHandle>>,
 }
 
 impl Slot {
-    /// Takes the monitor's due slot and starts its check. `None` where another process has taken it.
+    /// Takes the monitor's due slot and starts its check. `None` where another process has taken it, or changed the monitor.
     pub fn claim(core: &Core, seen: &Monitor, now: Timestamp) -> Result<Option<Self>> {
         let zone = TimeZone::system();
         let day = now.to_zoned_datetime(zone.clone()).date();
@@ -59,9 +60,11 @@ impl Slot {
         }
         let allowance = Allowance::left(core, seen, &models, day);
         let booked = if allowance.is_ok() { seen.spec.settings.requests_per_model() * models.len() as u32 } else { 0 };
+        let reserved = allowance.as_ref().map_or(0.0, |allowance| allowance.most_dollars);
         let claimed = store::update(core, &seen.id, |monitor, _| {
-            let is_ours = monitor.next_at == seen.next_at && monitor.spec == seen.spec && !monitor.paused;
+            let is_ours = monitor == seen;
             if is_ours {
+                monitor.reserved = reserved + if monitor.day == day { monitor.reserved } else { 0.0 };
                 (monitor.next_at, monitor.used, monitor.day) = (next_at, monitor.used_on(day), day);
                 monitor.used.requests += booked;
             }
@@ -70,7 +73,7 @@ impl Slot {
         Ok((claimed == Some(true)).then(|| {
             let start =
                 |allowance| (!models.is_empty()).then(|| check::start(core, seen, models, allowance)).transpose();
-            Self { monitor: seen.clone(), at: now, day, booked, blocked, run: allowance.and_then(start) }
+            Self { monitor: seen.clone(), at: now, day, booked, reserved, blocked, run: allowance.and_then(start) }
         }))
     }
 
@@ -101,6 +104,7 @@ impl Slot {
         let recorded = store::update(core, &self.monitor.id, |monitor, connection| {
             if monitor.day == self.day {
                 monitor.used.requests = (monitor.used.requests + used.requests).saturating_sub(self.booked);
+                monitor.reserved = (monitor.reserved - self.reserved).max(0.0);
                 monitor.used.dollars += used.dollars;
                 monitor.used.unpriced += used.unpriced;
             }

@@ -20,6 +20,8 @@ pub struct Evidence {
     #[ts(type = "string")]
     pub checked_at: Timestamp,
     pub newest_run: String,
+    #[ts(type = "string | null")]
+    pub fully_tested_at: Option<Timestamp>,
     pub runs: u32,
     pub runs_down: u32,
     /// The graded requests.
@@ -66,6 +68,7 @@ pub(crate) fn pool(results: &[Seen]) -> Option<(Evidence, Summary)> {
         alive,
         checked_at: newest.at,
         newest_run: newest.run.clone(),
+        fully_tested_at: graded.iter().find(|seen| seen.probes == Probes::Full).map(|seen| seen.at),
         runs: runs.len() as u32,
         runs_down: runs.iter().filter(|seen| seen.figures.alive == Some(false)).count() as u32,
         requests: total(|seen| seen.figures.scored),

@@ -1,6 +1,7 @@
 //! Says why each model has its place.
 
 use crate::{Candidate, Query, Role};
+use jiff::Timestamp;
 use tokenpace_charts::Unit;
 use tokenpace_measure::{CriterionScore, Text, text};
 
@@ -10,7 +11,7 @@ const WEAK_SCORE: f64 = 75.0;
 pub(crate) fn explain(models: &mut [Candidate], query: &Query) {
     let reasons: Vec<Text> = models
         .iter()
-        .map(|model| remarks(model).into_iter().flatten().fold(place(model, models, query), Text::then))
+        .map(|model| remarks(model, query).into_iter().flatten().fold(place(model, models, query), Text::then))
         .collect();
     models.iter_mut().zip(reasons).for_each(|(model, reason)| model.reason = reason);
 }
@@ -40,13 +41,10 @@ fn place(model: &Candidate, all: &[Candidate], query: &Query) -> Text {
             text!("No steadier model has a full grade of B.", "没有更稳定且达到完整 B 级的模型。")
         }
         Role::Primary => {
-            text!("The best score among the steady models with a full grade.", "在稳定且评级完整的模型中得分最高。")
+            text!("The best steady model with a full grade.", "在稳定且评级完整的模型中得分最高。")
         }
         Role::Fallback if shares_provider => {
-            text!(
-                "Next best, but at the primary's provider, so both may fail together.",
-                "次优，但与主力同属一个服务商，可能同时故障。"
-            )
+            text!("Next best, though at the primary's provider.", "次优，但与主力同属一个服务商。")
         }
         Role::Fallback => text!("Next best at another provider.", "其他服务商中的次优选择。"),
         Role::Spare if all.iter().any(is_twin) => {
@@ -83,7 +81,8 @@ fn place(model: &Candidate, all: &[Candidate], query: &Query) -> Text {
     }
 }
 
-fn remarks(model: &Candidate) -> [Option<Text>; 4] {
+fn remarks(model: &Candidate, query: &Query) -> [Option<Text>; 5] {
+    let age = model.evidence.fully_tested_at.map(|at| Timestamp::now().duration_since(at).as_hours() / 24);
     let (runs, down) = (model.evidence.runs, model.evidence.runs_down);
     let lost =
         |criterion: &&CriterionScore| (criterion.weight * (100.0 - criterion.score.unwrap_or(100.0)) * 1e3) as u64;
@@ -97,6 +96,8 @@ fn remarks(model: &Candidate) -> [Option<Text>; 4] {
         }),
         (model.partial && is_usable)
             .then(|| text!("A partial grade: a primary needs a full test.", "评级不完整：作主力需要完整测试。")),
+        age.filter(|days| *days > i64::from(query.days))
+            .map(|days| text!("Its last full test is {days} days old.", "上次完整测试在 {days} 天前。")),
         model.evidence.custom.then(|| text!("Graded on your own prompt or cap.", "评级基于自定义提示词或上限。")),
     ]
 }

@@ -1,7 +1,7 @@
-//! Reads each model's newest results, in a time that does not grow with the history.
+//! Reads each model's newest results, and none of their samples.
 
-use jiff::Timestamp;
-use rusqlite::{Connection, OptionalExtension, Row, named_params};
+use jiff::{SignedDuration, Timestamp};
+use rusqlite::{Connection, OptionalExtension, Row, ToSql, named_params};
 use serde::Deserialize;
 use std::collections::{BTreeMap, HashMap};
 use tokenpace_core::store::{json_column, to_json};
@@ -12,6 +12,8 @@ use tokenpace_measure::{Average, CriterionScore, Metric, Outcome, Text};
 const NEWEST_RESULTS: u32 = 48;
 /// Read as well, since frequent checks soon leave a full test behind.
 const NEWEST_FULL_TESTS: u32 = 12;
+/// A model that is still being checked keeps its last full test for this long, or it could not stay the primary.
+const FULL_TEST_LASTS: SignedDuration = SignedDuration::from_hours(30 * 24);
 
 const SPEED_RUNS: &str = "kind IN ('test', 'compare', 'monitor') AND simulated = :simulated AND deleted_at IS NULL
     AND started_at >= :since AND location IS NULL AND state != 'running'";
@@ -48,44 +50,40 @@ pub(crate) fn recent_results(
     simulated: bool,
     since: Timestamp,
 ) -> rusqlite::Result<BTreeMap<ModelRef, Vec<Seen>>> {
-    let since = since.as_millisecond();
-    let window = named_params! { ":simulated": simulated, ":since": since };
-    let runs = format!("SELECT key, settings ->> 'probes' = 'full' FROM runs WHERE {SPEED_RUNS}");
-    let runs: Vec<(i64, bool)> =
-        connection.prepare_cached(&runs)?.query_map(window, |row| row.try_into())?.collect::<rusqlite::Result<_>>()?;
-    let keys = || runs.iter().map(|(key, _)| *key);
+    let (since, long_ago) = (since.as_millisecond(), since.min(Timestamp::now() - FULL_TEST_LASTS).as_millisecond());
+    let runs = format!("SELECT key, started_at, settings ->> 'probes' = 'full' FROM runs WHERE {SPEED_RUNS}");
+    let runs: Vec<(i64, i64, bool)> = connection
+        .prepare_cached(&runs)?
+        .query_map(named_params! { ":simulated": simulated, ":since": long_ago }, |row| row.try_into())?
+        .collect::<rusqlite::Result<_>>()?;
+    let keys = || runs.iter().filter(|(_, at, _)| *at >= since).map(|(key, ..)| *key);
     let (Some(first), Some(last)) = (keys().min(), keys().max()) else { return Ok(BTreeMap::new()) };
-    let full = to_json(&runs.iter().filter(|(_, is_full)| *is_full).map(|(key, _)| key).collect::<Vec<_>>())?;
+    let full = to_json(&runs.iter().filter(|(.., is_full)| *is_full).map(|(key, ..)| key).collect::<Vec<_>>())?;
 
-    let select = |among: &str| {
-        connection.prepare_cached(&format!(
+    let mut settings = HashMap::new();
+    let mut select = |(provider, model): &(String, String), among: &str, own: &[(&str, &dyn ToSql)]| {
+        let mut query = connection.prepare_cached(&format!(
             "SELECT key, id, started_at, url, settings, summary, effort
              FROM results INDEXED BY results_by_model CROSS JOIN runs ON run = key
              WHERE provider = :provider AND model = :model AND {among} AND {SPEED_RUNS} ORDER BY run DESC LIMIT :most"
-        ))
+        ))?;
+        let shared = named_params! { ":simulated": simulated, ":provider": provider, ":model": model };
+        let rows = query.query_map(&*[shared, own].concat(), |row| Ok((row.get(6)?, seen(row, &mut settings)?)))?;
+        rows.collect::<rusqlite::Result<Vec<(Option<String>, Seen)>>>()
     };
-    let mut newest = select("run BETWEEN :first AND :last")?;
-    let mut older_full = select("run IN (SELECT value FROM json_each(:full)) AND run < :before")?;
-    let (mut found, mut settings) = (BTreeMap::<_, Vec<Seen>>::new(), HashMap::new());
-    let mut name = (String::new(), String::new());
+    let (mut found, mut name) = (BTreeMap::<_, Vec<Seen>>::new(), Default::default());
     while let Some(next) = model_after(connection, &name)? {
         name = next;
-        let (provider, model) = &name;
-        let shared = [window, named_params! { ":provider": provider, ":model": model }].concat();
-        let mut read = |row: &Row| Ok((row.get::<_, Option<String>>(6)?, seen(row, &mut settings)?));
-        let range = named_params! { ":first": first, ":last": last, ":most": NEWEST_RESULTS };
-        let mut results =
-            newest.query_map(&*[&shared, range].concat(), &mut read)?.collect::<rusqlite::Result<Vec<_>>>()?;
-        let full_tests = results.iter().filter(|(_, seen)| seen.probes == Probes::Full).count() as u32;
-        if let Some((_, oldest)) = results.get(NEWEST_RESULTS as usize - 1).filter(|_| full_tests < NEWEST_FULL_TESTS) {
-            let (before, most) = (oldest.key, NEWEST_FULL_TESTS - full_tests);
-            let range = named_params! { ":full": full, ":before": before, ":most": most };
-            for result in older_full.query_map(&*[&shared, range].concat(), &mut read)? {
-                results.push(result?);
-            }
+        let newest = named_params! { ":since": since, ":first": first, ":last": last, ":most": NEWEST_RESULTS };
+        let mut results = select(&name, "run BETWEEN :first AND :last", newest)?;
+        let Some(before) = results.last().map(|(_, oldest)| oldest.key) else { continue };
+        for (since, wanted) in [(since, NEWEST_FULL_TESTS), (long_ago, 1)] {
+            let held = results.iter().filter(|(_, seen)| seen.probes == Probes::Full).count() as u32;
+            let older = named_params! { ":since": since, ":full": full, ":before": before, ":most": wanted.saturating_sub(held) };
+            results.extend(select(&name, "run IN (SELECT value FROM json_each(:full)) AND run < :before", older)?);
         }
         for (effort, seen) in results {
-            found.entry(ModelRef { effort, ..ModelRef::new(provider, model) }).or_default().push(seen);
+            found.entry(ModelRef { effort, ..ModelRef::new(&name.0, &name.1) }).or_default().push(seen);
         }
     }
     found.values_mut().for_each(|results| results.sort_by_key(|seen| std::cmp::Reverse((seen.at, seen.key))));

@@ -33,6 +33,7 @@
   <span class="row">
     <input
       class="grow"
+      type={choice?.kind === "url" ? "password" : "text"}
       aria-label={t.webhook}
       autocomplete="off"
       spellcheck="false"

@@ -76,7 +76,7 @@ export const schedules = defineText({
 
 export const probeChoices = defineText({
   ping: ["Ping: alive or not", "连通：是否可用"],
-  stream: ["Stream: alive, and how fast", "流式：是否可用及速度"],
+  stream: ["Stream: speed too", "流式：另测速度"],
   full: ["Full: a full grade", "完整：完整评级"],
 });
 

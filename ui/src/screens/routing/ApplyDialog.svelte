@@ -33,11 +33,11 @@
 <Dialog title={t.apply} width={720} {action} disabled={preview.loading} onsubmit={submit} {onclose}>
   <Loaded query={preview}>
     {#snippet children({ file, setting, before, after, is_needed, notes })}
-      <p class="small place"><span class="mono">{setting}</span> <span class="muted">{file}</span></p>
+      <p class="small place"><span class="mono">{setting}</span> · <span class="muted">{file}</span></p>
       <div class="sides">
         <h3>{t.now}</h3>
-        <h3>{t.after}</h3>
         <pre>{before || t.notSet}</pre>
+        <h3>{t.after}</h3>
         <pre>{after}</pre>
       </div>
       {#if outcome}
@@ -60,7 +60,8 @@
 
   .sides {
     display: grid;
-    grid-template-columns: repeat(2, minmax(0, 1fr));
-    gap: 4px 12px;
+    grid-template-columns: auto minmax(0, 1fr);
+    align-items: baseline;
+    gap: 8px 12px;
   }
 </style>

@@ -17,7 +17,7 @@ fn the_daily_use_is_known_before_saving() {
     let daily = daily_use(&scene.core, &spec).unwrap();
     assert_eq!(
         daily.sentence.en,
-        "2 requests a check, every 15 minutes: up to 192 requests a day, capped at 394. Cost unknown: no price for local/a."
+        "2 requests a check, every 15 minutes: 192 requests a day, and never more than 394. Cost unknown: no price for local/a."
     );
     price(&scene, "a");
     assert_eq!(daily_use(&scene.core, &spec).unwrap().dollars, None);

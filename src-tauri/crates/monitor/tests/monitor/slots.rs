@@ -86,3 +86,20 @@ fn a_sleeping_scheduler_wakes_for_a_new_monitor_and_stops_its_check_on_pause() {
     halt.now(&scene.core);
     running.join().unwrap();
 }
+
+#[test]
+fn a_test_that_starts_during_a_check_goes_first() {
+    let scene = Scene::new(vec![quick("a").first_token_ms(300), quick("b"), quick("slow").first_token_ms(700)]);
+    scene.add(&["a", "b"], |draft| draft.spec.settings.rounds = 10);
+    let mut scheduler = scene.scheduler(&scene.core);
+    scheduler.tick().unwrap();
+    let settings = Settings { rounds: 1, ..Settings::default() };
+    scene.core.start_test(vec![ModelRef::new("local", "slow")], settings).unwrap().wait().unwrap();
+    let mut order: Vec<_> = scene.server.generations().iter().map(|request| request.model == "slow").collect();
+    order.dedup();
+    // The one request that was already waiting its turn may still come between.
+    assert!(order.iter().filter(|is_test| **is_test).count() <= 2, "{order:?}");
+    pause(&scene.core, "a +1").unwrap();
+    scheduler.tick().unwrap();
+    scheduler.finish();
+}

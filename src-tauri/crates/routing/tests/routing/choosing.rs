@@ -126,3 +126,14 @@ fn a_quality_floor_keeps_a_quick_but_wrong_model_out() {
     assert_eq!(chain(&route), ["a/right"]);
     assert_eq!(role_and_reason(&route, "a/untried").0, Role::BelowFloor);
 }
+
+#[test]
+fn a_monitored_model_keeps_its_full_test_for_a_month() {
+    let scene = Scene::new();
+    scene.tested(40 * 24, &[("b/long-ago", perfect())]);
+    scene.tested(20 * 24, &[("a/m", perfect())]);
+    scene.store(run_of(Probes::Stream, 1, &[("a/m", perfect()), ("b/long-ago", perfect())]));
+    let route = scene.route(|_| {});
+    assert!(role_and_reason(&route, "a/m").1.ends_with("Its last full test is 20 days old."));
+    assert_eq!((chain(&route), route.models[1].partial), (vec!["a/m", "b/long-ago"], true));
+}

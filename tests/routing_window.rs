@@ -1,0 +1,99 @@
+//! From thirty tested models to OpenClaw's config, in the real window.
+
+use serde_json::json;
+use tokenpace_core::{Core, KeyStore, ModelRef, ProviderDraft, Settings};
+use tokenpace_sim::{Failure, Model, Reply, Simulator, default_reply};
+use tokenpace_testkit::window::Window;
+use tokenpace_testkit::{Home, LlamaServer};
+
+const APP: &str = env!("CARGO_BIN_EXE_tokenpace-desktop");
+
+fn calling_tools(model: Model) -> Model {
+    model.reply(|request| match request.tools.is_empty() {
+        true => default_reply(request),
+        false => {
+            Reply::ToolCall { name: "get_weather".into(), arguments: json!({"city": "Lisbon", "unit": "celsius"}) }
+        }
+    })
+}
+
+/// `tiny` is the quickest by far, and cannot call tools.
+fn test_thirty_models(home: &Home) -> Simulator {
+    let model = |id: &str, first_token_ms: u32| Model::new(id).first_token_ms(first_token_ms).interval_ms(2).tokens(40);
+    let others = (1..28).map(|n| calling_tools(model(&format!("vendor/model-{n:02}-instruct"), 1100 + 20 * n)));
+    let odd = [
+        model("tiny", 10),
+        model("gone", 10).fail_every(1, Failure::Status(500)),
+        model("freezes", 1100).freeze(9, 2100),
+    ];
+    let models: Vec<Model> = others.chain(odd).collect();
+    let chosen = models.iter().map(|model| ModelRef::new("home", model.id())).collect();
+    let server = Simulator::options().key(LlamaServer::KEY).start(models).unwrap();
+    let core = Core::open_at(&home.data()).unwrap();
+    let (key, keep_in) = (Some(LlamaServer::KEY.into()), KeyStore::Memory);
+    let draft = ProviderDraft {
+        name: "home".into(),
+        url: server.url(),
+        parallel: Some(30),
+        key,
+        keep_in,
+        ..Default::default()
+    };
+    core.save_provider(draft, false).unwrap();
+    core.start_test(chosen, Settings { rounds: 1, warmup: false, ..Settings::default() }).unwrap().wait().unwrap();
+    server
+}
+
+#[test]
+fn a_primary_and_two_fallbacks_are_chosen_from_thirty_models_and_applied() {
+    let mut home = Home::new();
+    let server = test_thirty_models(&home);
+    let config = home.configure_openclaw(&format!("{}/v1", server.url()));
+    let written = || std::fs::read_to_string(&config).unwrap();
+    let Some(window) = Window::open(APP, &home) else { return };
+
+    window.go("Routing");
+    window.wait_for_text("Use home/tiny; fall back to");
+    assert_eq!(window.texts("tbody tr").len(), 30);
+    window.screenshots("routing");
+    window.click("Export");
+    window.click("Export for LiteLLM");
+    window.wait_for_text("os.environ/HOME_API_KEY");
+    window.screenshots("routing-export");
+    window.click("Close");
+
+    window.click("Apply to OpenClaw");
+    window.wait_for_text("local/tiny");
+    window.click("Check and apply");
+    window.wait_for_text("tiny did not pass the check");
+    window.screenshots("routing-refused");
+    assert!(!written().contains("tiny"));
+    window.click("Leave those out");
+    window.wait_until_gone("local/tiny");
+    window.click("Check and apply");
+    window.wait_for_text("The old file is kept as");
+    assert_eq!(written().matches("local/vendor/model-").count(), 3);
+    window.click("Close");
+
+    window.click("Make home/vendor/model-20-instruct the primary");
+    window.wait_for_text("Use home/vendor/model-20-instruct;");
+    window.select("Quality floor", "80");
+    window.wait_for_text("No usable model meets the quality floor");
+    window.select("Quality floor", "None");
+    window.click("Undo my choices");
+    window.click("Your own weights");
+    window.fill("Name", "Patient");
+    window.fill("Freezes", "1000");
+    window.screenshots("routing-weights");
+    window.click("Save");
+    window.wait_for_text("Loses most on freezes");
+
+    window.click("Loses most on freezes");
+    window.wait_for_text("2 graded requests in 1 run");
+    window.screenshots("routing-detail");
+    window.click("Open the newest run");
+    window.wait_for_text("Use tiny");
+    window.select("Weights", "Patient");
+    window.wait_for_text("With the Patient weights: Use tiny");
+    window.screenshots("routing-regraded");
+}
