@@ -1,5 +1,10 @@
 //! Auto mode and the audit's switch in the real window.
 
+#[cfg(target_os = "linux")]
+#[path = "monitor_window/desktop.rs"]
+#[expect(dead_code, reason = "no tray is needed here")]
+mod desktop;
+
 use serde_json::json;
 use std::net::TcpStream;
 use tokenpace_sim::{Model, Simulator};
@@ -37,6 +42,10 @@ fn openclaws_models_are_tested_both_ways_with_no_key_typed() {
     window.click("Test 2 models");
     window.wait_for_text("fall back to");
     assert_eq!(server.generations().len(), 14);
+    let dots = "return [...new Set([...document.querySelectorAll('td .dot')].map((dot) => dot.style.background))]";
+    window.wait_until("a colour for each model", || {
+        window.eval(dots).as_array().is_some_and(|colours| colours.len() == 2 && !colours.contains(&json!("")))
+    });
     assert!(home.data().join("model-benchmark-latest.json").exists());
 
     window.go("Test");
@@ -53,6 +62,26 @@ fn openclaws_models_are_tested_both_ways_with_no_key_typed() {
     window.wait_for_text("Timed end to end");
     window.screenshots("openclaw-result");
     assert!(!window.text().contains(LlamaServer::KEY));
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn closing_the_window_ends_a_call_through_openclaws_command() {
+    let mut home = Home::new();
+    home.add_to_path(&home.path().join("bin"));
+    let script =
+        home.write("script", "#!/bin/sh\ntrap '' TERM\nsetsid sleep 600 &\necho $! > \"$HOME/worker\"\nwait\n");
+    assert!(home.command("install").arg("-D").arg(script).arg("bin/openclaw").status().unwrap().success());
+    let Some(window) = Window::open(APP, &home) else { return };
+    let settings = tokenpace_core::Settings::default();
+    window.call("start_openclaw_test", json!({ "names": ["a/b"], "via_cli": true, "settings": settings })).unwrap();
+    let worker: u32 =
+        wait_for("the call", || std::fs::read_to_string(home.path().join("worker")).ok()?.trim().parse().ok());
+
+    desktop::close_window(window.display());
+    // A process that is dead but not yet reaped has no command line.
+    let is_gone = || std::fs::read(format!("/proc/{worker}/cmdline")).unwrap_or_default().is_empty();
+    tokenpace_testkit::wait_until("OpenClaw's child to end", is_gone);
 }
 
 #[test]
