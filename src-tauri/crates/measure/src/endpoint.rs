@@ -3,6 +3,7 @@
 use crate::protocol::Asked;
 use crate::{Error, Protocol, Redactor, Result, is_loopback, take_login, text, tls};
 use base64::{Engine, prelude::BASE64_STANDARD};
+use hyper_util::client::proxy::matcher::Matcher;
 use reqwest::header::{self, HeaderMap, HeaderName, HeaderValue};
 use secrecy::{ExposeSecret, SecretString};
 use serde_json::{Map, Value};
@@ -83,6 +84,13 @@ impl Endpoint {
 
     pub fn has_credentials(&self) -> bool {
         self.headers.values().any(HeaderValue::is_sensitive) || !self.config.secret_query.is_empty()
+    }
+
+    /// Whether requests go through a proxy, the provider's or the system's.
+    pub(crate) fn is_proxied(&self) -> bool {
+        let by_system =
+            || self.base().as_str().parse().is_ok_and(|uri| Matcher::from_system().intercept(&uri).is_some());
+        !is_loopback(self.base()) && (self.proxy.is_some() || by_system())
     }
 
     pub(crate) fn url_of<'a>(&'a self, path: &str, query: impl IntoIterator<Item = (&'a str, &'a str)>) -> Url {

@@ -1,11 +1,9 @@
 //! Names each failure by its remedy: the cause in one sentence, and what to do about it.
 
 use crate::diagnosis::{cause, error_code};
-use crate::{Cause, Endpoint, Status, Text, host_and_port, is_nearby, limits, text};
+use crate::{Cause, Endpoint, Status, Text, limits, text};
 use reqwest::header::{HeaderMap, LOCATION};
 use serde_json::Value;
-use std::error::Error as _;
-use std::io::ErrorKind;
 use std::time::Duration;
 
 const LONGEST_QUOTE: usize = 300;
@@ -255,64 +253,8 @@ impl Scene<'_> {
         Text::join(&[cause, advice], &Text::default())
     }
 
-    pub fn unanswered(&self) -> Failure {
-        let host = host_and_port(self.endpoint.base());
-        Failure::new(
-            Status::ConnectError,
-            text!(
-                "{host} did not answer in time; check the URL, and any firewall or proxy.",
-                "{host} 未及时响应；请检查 URL 以及防火墙或代理。"
-            ),
-        )
-    }
-
-    pub fn transport(&self, error: &reqwest::Error) -> Failure {
-        // The outermost error holds the URL with its query, so only its sources are read.
-        let sources = || std::iter::successors(error.source(), |source| (*source).source());
-        let reason = self.quote(&sources().last().map(ToString::to_string).unwrap_or_default());
-        let kind =
-            sources().filter_map(|source| source.downcast_ref::<std::io::Error>()).last().map(std::io::Error::kind);
-        let names = |words: &[&str]| sources().any(|source| words.iter().any(|word| source.to_string().contains(word)));
-        let host = host_and_port(self.endpoint.base());
-        let failure = |message| Failure::new(Status::ConnectError, message);
-        if error.is_timeout() {
-            self.unanswered()
-        } else if !error.is_connect() {
-            Failure::cut()
-        } else if names(&["certificate"]) {
-            failure(text!(
-                "The certificate of {host} is not trusted ({reason}); if it is your own, add its CA to the provider.",
-                "{host} 的证书不受信任（{reason}）；如果是自签证书，请把其 CA 添加到该服务商。"
-            ))
-        } else if names(&["corrupt message"]) {
-            failure(text!(
-                "{host} does not speak TLS; try http:// in the URL.",
-                "{host} 不支持 TLS；请在 URL 中改用 http://。"
-            ))
-        } else if self.endpoint.proxy.is_some() || names(&["tunnel", "socks"]) {
-            failure(text!(
-                "No connection could be made through the proxy ({reason}); check the proxy's address and login.",
-                "无法通过代理建立连接（{reason}）；请检查代理地址和登录信息。"
-            ))
-            .because(Cause::Offline)
-        } else if matches!(kind, Some(ErrorKind::NetworkUnreachable | ErrorKind::NetworkDown))
-            || (names(&["dns error"]) && !is_nearby(self.endpoint.base()))
-        {
-            failure(text!(
-                "{host} cannot be found from this computer ({reason}); check the network and the URL's spelling.",
-                "这台计算机找不到 {host}（{reason}）；请检查网络连接和 URL 拼写。"
-            ))
-            .because(Cause::Offline)
-        } else {
-            failure(text!(
-                "Nothing answers at {host} ({reason}); check the URL, and that the server is running.",
-                "{host} 无响应（{reason}）；请检查 URL 并确认服务器正在运行。"
-            ))
-        }
-    }
-
     /// A server's words on one short line, without secrets.
-    fn quote(&self, words: &str) -> String {
+    pub fn quote(&self, words: &str) -> String {
         let masked = self.endpoint.redactor().in_error(words);
         let words = masked.split(|c: char| c.is_whitespace() || c.is_control()).filter(|word| !word.is_empty());
         let line = words.take(LONGEST_QUOTE).collect::<Vec<_>>().join(" ");

@@ -32,6 +32,7 @@ mod summary;
 mod text;
 mod tls;
 mod tokens;
+mod unreached;
 mod wire;
 
 pub use address::{Address, host_and_port, is_loopback, is_nearby, take_login};

@@ -2,13 +2,13 @@
 //! general HTTP client hides the socket that could say by how much.
 
 use crate::connection::{CONNECT_TIMEOUT, IDLE_TIMEOUT};
-use crate::{Endpoint, LagWatch, is_loopback};
+use crate::{Endpoint, LagWatch};
 use bytes::Bytes;
 use http_body_util::Full;
 use hyper::client::conn::{http1, http2};
 use hyper::header::{ACCEPT, HOST, HeaderValue};
 use hyper::{Request, Uri};
-use hyper_util::client::{legacy::connect::HttpConnector, proxy::matcher::Matcher};
+use hyper_util::client::legacy::connect::HttpConnector;
 use hyper_util::rt::{TokioExecutor, TokioIo};
 use rustls::pki_types::ServerName;
 use std::error::Error;
@@ -59,10 +59,7 @@ pub(crate) struct Link {
 impl Link {
     /// `None` where requests have to go through a proxy.
     pub fn to(endpoint: &Endpoint) -> Option<Self> {
-        let is_intercepted = |uri: Uri| Matcher::from_system().intercept(&uri).is_some();
-        let is_direct = is_loopback(endpoint.base())
-            || (endpoint.proxy.is_none() && !is_intercepted(endpoint.base().as_str().parse().ok()?));
-        is_direct.then(Self::default)
+        (!endpoint.is_proxied()).then(Self::default)
     }
 
     /// Gives the time that connecting took, or `None` if the link was open.

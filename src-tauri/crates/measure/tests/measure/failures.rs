@@ -141,6 +141,26 @@ async fn a_closed_port_is_a_connect_error() {
     says(&sample, "that the server is running");
 }
 
+/// The system's proxy comes from the environment, so the test runs itself again in one that names a dead proxy.
+#[tokio::test]
+async fn a_dead_system_proxy_is_not_the_models_fault() {
+    let mut dead = Simulator::start(vec![]).unwrap();
+    dead.stop();
+    if std::env::var_os("BEHIND_DEAD_PROXY").is_none() {
+        let again = std::process::Command::new(std::env::current_exe().unwrap())
+            .arg("a_dead_system_proxy")
+            .env_clear()
+            .envs([("BEHIND_DEAD_PROXY", "1"), ("HTTP_PROXY", &dead.url())])
+            .output();
+        let printed = String::from_utf8(again.unwrap().stdout).unwrap();
+        return assert!(printed.contains("ok. 1 passed"), "{printed}");
+    }
+    let url = dead.url().replace("127.0.0.1", "model.localhost");
+    let sample = sample(&ask(&endpoint(&url, Protocol::Chat), 20.0).await);
+    assert_eq!((sample.status, sample.cause), (Status::ConnectError, Some(Cause::Offline)));
+    says(&sample, "through the proxy");
+}
+
 #[tokio::test]
 async fn the_longest_stated_wait_is_taken() {
     let refusal = || Script::json(429, &json!({"error": {"message": "slow down"}}));
