@@ -20,6 +20,7 @@ pub fn open() -> Result<Core> {
 pub fn open_with(audit_dir: Option<PathBuf>) -> Result<Core> {
     audit_dir.as_deref().map(tokenpace_audit::check_folder).transpose()?;
     let core = Core::open()?;
+    core.after_each_run(tokenpace_cost::remember_prices);
     core.after_each_run(|core, _| tokenpace_history::catch_up(core));
     core.after_each_run(move |core, run| {
         tokenpace_audit::write_files(&audit_dir.clone().unwrap_or_else(|| tokenpace_audit::default_folder(core)), run)

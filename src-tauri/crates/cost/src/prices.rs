@@ -103,6 +103,11 @@ impl<'a> Prices<'a> {
         self.tariff(&self.provider(&result.target.provider, &result.url), &result.target.model)
     }
 
+    /// As [`Self::of_result`], but never the user's own price.
+    pub(crate) fn published_for(&mut self, result: &ModelResult) -> Result<Option<Tariff>> {
+        self.published(&self.provider(&result.target.provider, &result.url), &result.target.model)
+    }
+
     /// The model's context size, where its provider or the catalogue states one.
     pub fn context_tokens(&mut self, model: &ModelRef) -> Result<Option<u32>> {
         let provider = self.core.provider(&model.provider)?;
@@ -126,6 +131,10 @@ impl<'a> Prices<'a> {
         if let Some(own) = self.core.store().get::<OwnPrice>(OWN, &format!("{}/{model}", provider.id))? {
             return Ok(Some(Tariff::new(own.price, PriceSource::User)));
         }
+        self.published(provider, model)
+    }
+
+    fn published(&mut self, provider: &Provider, model: &str) -> Result<Option<Tariff>> {
         if provider.is_simulated() {
             return Ok(Some(Tariff::new(demo_price(model), PriceSource::Simulated)));
         }

@@ -1,5 +1,6 @@
 //! What a run cost.
 
+use crate::past::charged;
 use crate::{Prices, Tariff, cost_of, dollars};
 use serde::Serialize;
 use tokenpace_core::{Core, Run};
@@ -53,11 +54,14 @@ pub struct RunSpend {
     pub sentence: Text,
 }
 
-/// At the prices known now, except where a reply gave its own figure.
+/// At the prices of the run's day, except where a reply gave its own figure.
 pub fn spend_of_run(core: &Core, run: &Run) -> Result<RunSpend> {
     let mut prices = Prices::new(core);
     let models = run.models.iter().map(|result| {
-        Ok(Spend::of(result.samples.iter().map(|stored| &stored.sample), prices.of_result(result)?.as_ref()))
+        Ok(Spend::of(
+            result.samples.iter().map(|stored| &stored.sample),
+            charged(core, &mut prices, run, result)?.as_ref(),
+        ))
     });
     let models: Vec<Spend> = models.collect::<Result<_>>()?;
     let total: Spend = models.iter().copied().sum();

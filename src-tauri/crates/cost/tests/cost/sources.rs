@@ -1,6 +1,7 @@
 use serde_json::{Value, json};
+use std::sync::{Arc, Mutex};
 use tempfile::TempDir;
-use tokenpace_core::{Core, ModelRef, ProviderFlags, Settings};
+use tokenpace_core::{Core, ModelRef, ProviderFlags, Run, Settings};
 use tokenpace_cost::*;
 use tokenpace_sim::{Model, Script, Simulator};
 
@@ -74,4 +75,38 @@ fn a_run_is_estimated_and_charged_by_the_listing_unless_the_user_overrides_it() 
     set_price(&core, &models[0], None).unwrap();
     assert_eq!(spend_of_run(&core, &run).unwrap().total.total(), Some(spend.total.known));
     assert!(set_price(&core, &models[0], Some(Price { input: -1.0, ..Price::default() })).is_err());
+}
+
+#[test]
+fn a_run_keeps_the_price_of_its_day_until_the_user_corrects_it() {
+    let (_home, core) = open();
+    core.after_each_run(remember_prices);
+    let rate = Arc::new(Mutex::new("-1"));
+    let listed = rate.clone();
+    let options = Simulator::options().no_listing().other_paths(move |_| {
+        let rate = *listed.lock().unwrap();
+        Script::json(200, &json!({"data": [{"id": "m", "pricing": {"prompt": rate, "completion": rate}}]}))
+    });
+    let server = options.start(vec![Model::new("m")]).unwrap();
+    let provider = core.provider_from_flags(ProviderFlags { url: Some(server.url()), ..Default::default() }).unwrap();
+    let model = ModelRef::new(&provider, "m");
+    let run_at = |listed| {
+        *rate.lock().unwrap() = listed;
+        core.list_models(&provider).unwrap();
+        let run = core.start_test(vec![model.clone()], Settings { rounds: 1, ..Settings::default() }).unwrap();
+        core.run(&run.wait().unwrap().id).unwrap()
+    };
+    let per_token = |run: &Run| {
+        let tokens = run.models[0].samples.iter().map(|it| it.input_tokens.unwrap() + it.output_tokens.unwrap());
+        let spend = spend_of_run(&core, run).unwrap().total.total();
+        spend.map(|spend| (spend / f64::from(tokens.sum::<u32>())).round())
+    };
+
+    let runs = ["-1", "2", "2", "5", "-1"].map(run_at);
+    let as_charged = [Some(2.0), Some(2.0), Some(2.0), Some(5.0), None];
+    assert_eq!(runs.each_ref().map(per_token), as_charged);
+    set_price(&core, &model, Some(Price { input: 7e6, output: 7e6, ..Price::default() })).unwrap();
+    assert_eq!(runs.each_ref().map(per_token), [Some(7.0); 5]);
+    set_price(&core, &model, None).unwrap();
+    assert_eq!(runs.each_ref().map(per_token), as_charged);
 }
