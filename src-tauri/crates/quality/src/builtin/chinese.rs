@@ -48,7 +48,7 @@ fn destination(dice: &mut Dice) -> Case {
 
 fn idiom(dice: &mut Dice) -> Case {
     let idioms: [_; 4] = dice.some(&[
-        ("画蛇添足", "报告本来已经很好，却又加了一段多余的话，反而把它弄糟了"),
+        ("画蛇添足", "写的报告本来已经很好，却又加了一段多余的话，反而把它弄糟了"),
         ("亡羊补牢", "丢了一次数据之后马上做了备份，免得再受损失"),
         ("守株待兔", "碰巧接到过一笔大订单，从此什么也不做，只等好运再来"),
         ("掩耳盗铃", "把报警提示关掉，就以为别人也发现不了故障"),
@@ -67,7 +67,7 @@ fn only_chinese(dice: &mut Dice) -> Case {
     );
     let rules = vec![
         must(format!("^[“\"「]?{city}"), text!("Start with {city}.", "以“{city}”开头。")),
-        must("^.{8,70}$", text!("One sentence of about 10 to 60 characters.", "一句话，约 10 到 60 个字。")),
+        must("^.{10,70}$", text!("One sentence of about 10 to 60 characters.", "一句话，约 10 到 60 个字。")),
         must(word, text!("Mention “{word}”.", "包含“{word}”。")),
         must_not("[的A-Za-z]", text!("Neither 的 nor a Latin letter.", "不含“的”字和英文字母。")),
     ];

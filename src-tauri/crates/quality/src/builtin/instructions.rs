@@ -10,8 +10,8 @@ fn case(prompt: String, rules: Vec<Rule>, solution: String) -> Case {
     Case::new(Skill::Instructions, prompt, Check::Rules(rules), solution)
 }
 
-fn mentions(word: &str) -> Rule {
-    must(format!("(?i){word}"), text!("Mention “{word}”.", "提到“{word}”。"))
+pub fn mentions(word: &str) -> Rule {
+    must(format!(r"(?i)\b{word}"), text!("Mention “{word}”.", "提到“{word}”。"))
 }
 
 fn bullets(dice: &mut Dice) -> Case {
@@ -54,7 +54,7 @@ fn capitals(dice: &mut Dice) -> Case {
          no lower-case letter may appear anywhere in your reply."
     );
     let rules =
-        vec![must_not("[a-z]", text!("No lower-case letter.", "不含小写字母。")), mentions(thing), mentions(city)];
+        vec![must_not(r"\p{Ll}", text!("No lower-case letter.", "不含小写字母。")), mentions(thing), mentions(city)];
     case(prompt, rules, format!("I left my {thing} in {city}.").to_uppercase())
 }
 
@@ -106,7 +106,7 @@ fn fixed_lines(dice: &mut Dice) -> Case {
         dice.one(CITIES)
     );
     let rule = must(
-        format!(r"(?i)^{first}[^\n]+\n\s*{second}[^\n]+\n\s*{third}[^\n]+$"),
+        format!(r"(?i)^{first}\b[^\n]+\n\s*{second}\b[^\n]+\n\s*{third}\b[^\n]+$"),
         text!(
             "Three lines that start with {first}, {second} and {third}.",
             "三行，依次以 {first}、{second}、{third} 开头。"

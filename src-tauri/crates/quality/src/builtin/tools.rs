@@ -1,4 +1,5 @@
 use super::dice::{CITIES, Dice, PEOPLE};
+use super::instructions::mentions;
 use super::json::object;
 use super::{Template, picks};
 use crate::check::{Answer, Check};
@@ -114,5 +115,5 @@ fn known_already(dice: &mut Dice) -> Case {
 fn crossword(dice: &mut Dice) -> Case {
     let (word, opposite) = dice.one(&[("hot", "cold"), ("wet", "dry"), ("day", "night"), ("north", "south")]);
     let prompt = format!("{} is doing a crossword and needs the opposite of \"{word}\". What is it?", dice.one(PEOPLE));
-    calls_nothing(prompt, Check::Contains(opposite.into()), opposite)
+    calls_nothing(prompt, Check::Rules(vec![mentions(opposite)]), opposite)
 }

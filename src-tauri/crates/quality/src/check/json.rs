@@ -1,9 +1,8 @@
 //! Judges JSON in an answer and in the arguments of a tool call.
 
-use super::words::equals;
 use super::{Judgement, require};
 use jsonschema::Validator;
-use serde_json::Value;
+use serde_json::{Deserializer, Value};
 use tokenpace_measure::{Text, Tool, ToolCall, text};
 
 pub(crate) fn compile_schema(schema: &Value) -> Result<Validator, Text> {
@@ -11,22 +10,52 @@ pub(crate) fn compile_schema(schema: &Value) -> Result<Validator, Text> {
         .map_err(|cause| text!("The JSON schema is not valid: {cause}.", "JSON Schema 无效：{cause}。"))
 }
 
-/// The whole answer, a fenced block, or the outermost brackets. Never an inner part of broken JSON.
-fn find(answer: &str) -> Option<Value> {
-    let fenced = answer.split("```").skip(1).step_by(2).map(|block| block.trim_start_matches(char::is_alphabetic));
-    // An object outside any list comes first, since prose may cite a source as [1].
-    let first = answer.find(['{', '[']);
-    let object = answer.find('{').filter(|start| answer[..*start].rfind('[') <= answer[..*start].rfind(']'));
-    let bracketed = [object, first].into_iter().flatten().filter_map(|start| {
-        let closer = if answer[start..].starts_with('{') { '}' } else { ']' };
-        answer.get(start..=answer.rfind(closer)?)
-    });
-    [answer].into_iter().chain(fenced).chain(bracketed).find_map(|candidate| serde_json::from_str(candidate).ok())
+/// The whole answer, else its fenced blocks, else what stands in its outermost brackets.
+fn find_all(answer: &str) -> Vec<Value> {
+    if let Ok(whole) = serde_json::from_str(answer) {
+        return vec![whole];
+    }
+    let blocks = answer.split("```").skip(1).step_by(2).map(|block| block.trim_start_matches(char::is_alphabetic));
+    let fenced: Vec<_> = blocks.filter_map(|block| serde_json::from_str(block).ok()).collect();
+    if fenced.is_empty() { bracketed(answer) } else { fenced }
 }
 
+/// Never an inner part of broken JSON.
+fn bracketed(mut text: &str) -> Vec<Value> {
+    let mut found = Vec::new();
+    while let Some(start) = text.find(['{', '[']) {
+        text = &text[start..];
+        let mut values = Deserializer::from_str(text).into_iter();
+        let end = match values.next() {
+            Some(Ok(value)) => {
+                found.push(value);
+                values.byte_offset()
+            }
+            _ => end_of_brackets(text),
+        };
+        text = &text[end..];
+    }
+    found
+}
+
+fn end_of_brackets(text: &str) -> usize {
+    let mut depth = 0;
+    let closer = text.bytes().position(|byte| {
+        depth += i32::from(matches!(byte, b'{' | b'[')) - i32::from(matches!(byte, b'}' | b']'));
+        depth == 0
+    });
+    closer.map_or(text.len(), |closer| closer + 1)
+}
+
+/// Of several, the last that fits is the answer: the others are working, a citation, or a draft that it corrects.
 pub(super) fn judge_text(schema: &Value, values: Option<&Value>, answer: &str) -> Judgement {
-    let found = find(answer).ok_or_else(|| text!("The answer holds no valid JSON.", "回答中没有有效的 JSON。"))?;
-    judge_value(schema, values, &found)
+    let (found, validator) = (find_all(answer), compile_schema(schema)?);
+    let meant = found.iter().rfind(|value| validator.is_valid(value)).or(found.last());
+    judge_value(
+        &validator,
+        values,
+        meant.ok_or_else(|| text!("The answer holds no valid JSON.", "回答中没有有效的 JSON。"))?,
+    )
 }
 
 pub(super) fn judge_call(tool: &Tool, arguments: &Value, calls: &[ToolCall]) -> Judgement {
@@ -40,11 +69,11 @@ pub(super) fn judge_call(tool: &Tool, arguments: &Value, calls: &[ToolCall]) -> 
     require(called == wanted, || text!("It called {called}, not {wanted}.", "调用的是 {called}，而不是 {wanted}。"))?;
     let given = serde_json::from_str(&call.arguments)
         .map_err(|_| text!("The call's arguments are not valid JSON.", "调用参数不是有效的 JSON。"))?;
-    judge_value(&tool.parameters, Some(arguments), &given)
+    judge_value(&compile_schema(&tool.parameters)?, Some(arguments), &given)
 }
 
-fn judge_value(schema: &Value, values: Option<&Value>, given: &Value) -> Judgement {
-    if let Err(error) = compile_schema(schema)?.validate(given) {
+fn judge_value(schema: &Validator, values: Option<&Value>, given: &Value) -> Judgement {
+    if let Err(error) = schema.validate(given) {
         let (place, cause) = (format!("${}", error.instance_path()), error.masked_with("the value"));
         return Err(text!(
             "The JSON breaks the schema at {place}: {cause}.",
@@ -63,7 +92,9 @@ fn holds(expected: &Value, given: &Value, place: &str) -> Judgement {
             let mut pairs = items.iter().zip(others).enumerate();
             return pairs.try_for_each(|(index, (item, other))| holds(item, other, &format!("{place}/{index}")));
         }
-        (Value::String(expected), Value::String(given)) => equals(given, expected),
+        // A program reads these. It may take a name or a code in either case, but a sentence has to be copied.
+        (Value::String(expected), Value::String(given)) if expected.contains(' ') => given.trim() == expected,
+        (Value::String(expected), Value::String(given)) => given.trim().eq_ignore_ascii_case(expected),
         (Value::Number(expected), Value::Number(given)) => expected.as_f64() == given.as_f64(),
         _ => expected == given,
     };

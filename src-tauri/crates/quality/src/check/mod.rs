@@ -1,7 +1,9 @@
 //! Judges an answer by code. A check forgives presentation, such as emphasis, case or a code fence, and never content.
 
+mod conclusion;
 mod json;
 mod number;
+mod pick;
 mod words;
 
 pub use number::Expected as ExpectedNumber;
@@ -85,14 +87,15 @@ impl Check {
             }),
             Self::Json { schema, values } => json::judge_text(schema, values.as_ref(), reply),
             Self::Rules(rules) => {
-                let reply = words::unwrapped(reply);
+                // Some models typeset every hyphen as one that does not break.
+                let reply = words::unwrapped(reply).replace('\u{2011}', "-");
                 rules.iter().try_for_each(|rule| {
                     require(compile_regex(&rule.pattern)?.is_match(&reply) == rule.wanted, || {
                         text!("It broke the rule:", "未遵守规则：").then(rule.demand.clone())
                     })
                 })
             }
-            Self::Picks { right, wrong } => words::judge_pick(reply, right, wrong),
+            Self::Picks { right, wrong } => pick::judge(reply, right, wrong),
         }
     }
 

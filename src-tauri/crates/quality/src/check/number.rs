@@ -1,8 +1,8 @@
 //! Reads the number that a user expects, and the one that an answer arrives at.
 
-use super::words::{fold, labelled_answer, plain};
-use super::{Judgement, require};
-use regex::{Match, Regex};
+use super::words::{self, fold};
+use super::{Judgement, conclusion, require};
+use regex::{Captures, Match, Regex};
 use std::fmt;
 use std::sync::LazyLock;
 use tokenpace_measure::{Text, text};
@@ -15,6 +15,12 @@ static IN_PROSE: LazyLock<Regex> = LazyLock::new(|| {
     )
     .expect("a valid pattern")
 });
+/// Thousands set apart by a narrow space, or as LaTeX does it.
+static TYPESET: LazyLock<Regex> = LazyLock::new(|| {
+    Regex::new(r"[0-9](?:(?:[\u00a0\u2009\u202f]|\\,|\{,\}|,\\!)[0-9]{3})+(?-u:\b)").expect("a valid pattern")
+});
+static EITHER: LazyLock<Regex> =
+    LazyLock::new(|| Regex::new(r"^[^0-9]*[0-9][0-9.,]* ?(?:or|或者?) ?-?[0-9][0-9.,]*").expect("a valid pattern"));
 static IN_CELL: LazyLock<Regex> = LazyLock::new(|| {
     Regex::new(
         r"(?x) ^ (?<sign>[+-]?)
@@ -100,33 +106,56 @@ impl Expected {
     }
 
     pub(super) fn judge(&self, prompt: &str, answer: &str) -> Judgement {
-        let Some(given) = self.concluded(prompt, &plain(answer)) else {
+        let answer = plain(answer);
+        let labelled =
+            conclusion::labelled(&answer).map(|line| conclusion::gist(line, |rest| !all_in(rest).is_empty()));
+        let result = labelled.as_deref().and_then(|line| line.rsplit('=').next()).unwrap_or_default();
+        if let Some(both) = EITHER.find(result).filter(|both| !all_in(both.as_str()).iter().all(|it| self.accepts(*it)))
+        {
+            return Err(text!("It gave two answers: {}", "给出了两个答案：{}", both.as_str().trim()));
+        }
+        let Some(given) = self.concluded(prompt, &answer, result) else {
             return Err(text!("The answer holds no number.", "回答中没有数字。"));
         };
-        require(self.accepts(given), || text!("It gave {given}, not {self}.", "给出的是 {given}，而不是 {self}。"))
+        require(self.accepts(given) || is_percentage(&answer, given, self.value), || {
+            text!("It gave {given}, not {self}.", "给出的是 {given}，而不是 {self}。")
+        })
     }
 
-    fn concluded(&self, prompt: &str, answer: &str) -> Option<f64> {
-        let after_working = |line: &str| all_in(line.rsplit('=').next().unwrap_or(line)).first().copied();
-        if let Some(labelled) = labelled_answer(answer).and_then(after_working) {
-            return Some(labelled);
-        }
+    /// The first number of the labelled `result`, else the answer's last.
+    fn concluded(&self, prompt: &str, answer: &str, result: &str) -> Option<f64> {
         // In "42 are left after 3 days" the 3 only repeats the question.
         let mut repeated = all_in(&fold(prompt));
         if repeated.iter().any(|number| self.accepts(*number)) {
             repeated.clear();
         }
         repeated.sort_by(f64::total_cmp);
-        let numbers = all_in(answer);
         let is_new = |number: &&f64| repeated.binary_search_by(|other| other.total_cmp(number)).is_err();
-        numbers.iter().rev().find(is_new).copied().or_else(|| last_spelled(answer)).or(numbers.last().copied())
+        let (labelled, numbers) = (all_in(result), all_in(answer));
+        let found = labelled.iter().find(is_new).or(labelled.first()).or_else(|| numbers.iter().rev().find(is_new));
+        found.copied().or_else(|| last_spelled(answer)).or(numbers.last().copied())
     }
 }
 
+pub(super) fn is_in(answer: &str, number: f64) -> bool {
+    let answer = plain(answer);
+    all_in(&answer).into_iter().any(|given| given == number || is_percentage(&answer, given, number))
+}
+
+/// A spreadsheet's cell that shows 15% holds 0.15.
+fn is_percentage(answer: &str, given: f64, share: f64) -> bool {
+    (given / 100.0 - share).abs() <= 1e-12 && answer.replace([' ', '\\'], "").contains(&format!("{given}%"))
+}
+
+fn plain(answer: &str) -> String {
+    words::plain(
+        &TYPESET.replace_all(answer, |number: &Captures| number[0].replace(|it: char| !it.is_ascii_digit(), "")),
+    )
+}
+
 /// The numbers of text that is already folded, in order.
-pub(super) fn all_in(text: &str) -> Vec<f64> {
-    let text = text.replace("{,}", ",");
-    let numbers = IN_PROSE.captures_iter(&text).filter_map(|found| {
+fn all_in(text: &str) -> Vec<f64> {
+    let numbers = IN_PROSE.captures_iter(text).filter_map(|found| {
         // The 2 of m² and of CO2 belongs to a name.
         let is_in_name = |digits: &Match| text[..digits.start()].ends_with(|before: char| before.is_ascii_alphabetic());
         let size: f64 =

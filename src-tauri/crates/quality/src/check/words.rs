@@ -1,15 +1,13 @@
 //! Compares text as a reader would.
 
-use super::{Judgement, require};
 use icu_normalizer::ComposingNormalizerBorrowed;
 use regex::Regex;
 use std::sync::LazyLock;
-use tokenpace_measure::text;
 
-static EMPHASIS: LazyLock<Regex> =
-    LazyLock::new(|| Regex::new(r"\*\*([^*\s](?:[^*\n]*[^*\s])?)\*\*|`([^`\n]+)`").expect("a valid pattern"));
-static ANSWER_LABEL: LazyLock<Regex> =
-    LazyLock::new(|| Regex::new(r"answer\s*(?::|is\b:?)|答案\s*(?::|[是为]:?)|\\boxed\s*\{").expect("a valid pattern"));
+static EMPHASIS: LazyLock<Regex> = LazyLock::new(|| {
+    Regex::new(r"\*\*([^*\s](?:[^*\n]*[^*\s])?)\*\*|\B\*([^*\s](?:[^*\n]*[^*\s])?)\*\B|`([^`\n]+)`")
+        .expect("a valid pattern")
+});
 
 /// Lower case, without full-width forms, invisible marks or typographic quotes. Line breaks stay.
 pub(crate) fn fold(text: &str) -> String {
@@ -28,19 +26,19 @@ pub(crate) fn fold(text: &str) -> String {
 pub(super) fn unwrapped(text: &str) -> String {
     let fenced = text.strip_prefix("```").and_then(|rest| rest.strip_suffix("```"));
     let inner = fenced.map_or(text, |block| block.split_once('\n').map_or(block, |(_language, body)| body));
-    EMPHASIS.replace_all(inner.trim(), "$1$2").into_owned()
+    EMPHASIS.replace_all(inner.trim(), "$1$2$3").into_owned()
 }
 
 pub(super) fn plain(text: &str) -> String {
     fold(&unwrapped(text))
 }
 
-fn one_line(text: &str) -> String {
+pub(super) fn one_line(text: &str) -> String {
     text.split_whitespace().collect::<Vec<_>>().join(" ")
 }
 
-/// Whether `part` occurs other than inside a longer word or number.
-fn stands_alone(text: &str, part: &str) -> bool {
+/// Where `part` occurs other than inside a longer word or number.
+pub(super) fn places_alone(text: &str, part: &str) -> impl Iterator<Item = usize> {
     fn runs_on(edge: Option<char>, mut beyond: impl Iterator<Item = char>) -> bool {
         match (edge, beyond.next()) {
             (Some('0'..='9'), Some('.' | ',')) => beyond.next().is_some_and(|next| next.is_ascii_digit()),
@@ -49,7 +47,7 @@ fn stands_alone(text: &str, part: &str) -> bool {
             _ => false,
         }
     }
-    text.match_indices(part).any(|(start, _)| {
+    text.match_indices(part).map(|(start, _)| start).filter(move |&start| {
         !runs_on(part.chars().next(), text[..start].chars().rev())
             && !runs_on(part.chars().next_back(), text[start + part.len()..].chars())
     })
@@ -61,7 +59,7 @@ pub(super) fn contains(answer: &str, expected: &str) -> bool {
     if let Some(number) =
         expected.parse::<f64>().ok().filter(|number| number.is_finite() && number.to_string() == expected)
     {
-        return super::number::all_in(&plain(answer)).contains(&number);
+        return super::number::is_in(answer, number);
     }
     // "no" is in "know" and "007" in "1007", but neither answer says so.
     let is_fragile =
@@ -69,7 +67,7 @@ pub(super) fn contains(answer: &str, expected: &str) -> bool {
     [fold(answer), plain(answer)]
         .iter()
         .map(|form| one_line(form))
-        .any(|form| if is_fragile { stands_alone(&form, &expected) } else { form.contains(&expected) })
+        .any(|form| if is_fragile { places_alone(&form, &expected).next().is_some() } else { form.contains(&expected) })
 }
 
 pub(super) fn equals(answer: &str, expected: &str) -> bool {
@@ -80,28 +78,4 @@ pub(super) fn equals(answer: &str, expected: &str) -> bool {
         if inner.is_empty() { line } else { inner.to_owned() }
     };
     bare(answer) == bare(expected)
-}
-
-/// The line after the last "Answer:" or its like, in text that is already [`plain`].
-pub(super) fn labelled_answer(text: &str) -> Option<&str> {
-    let label = ANSWER_LABEL.find_iter(text).last()?;
-    text[label.end()..].lines().find(|line| line.chars().any(char::is_alphanumeric))
-}
-
-pub(super) fn judge_pick(answer: &str, right: &str, wrong: &[String]) -> Judgement {
-    let answer = plain(answer);
-    let names = |text: &str, option: &str| stands_alone(&one_line(text), &fold(option));
-    let options = || wrong.iter().map(String::as_str).chain([right]);
-    // Working and explanations may name every option, so only the conclusion counts where there is one.
-    let mut bare_lines = answer.lines().filter(|line| options().any(|option| equals(line, option)));
-    let only_bare_line = bare_lines.next().filter(|line| bare_lines.all(|other| equals(other, line)));
-    let last_line = answer.lines().next_back().filter(|line| options().any(|option| names(line, option)));
-    let conclusion = labelled_answer(&answer).or(only_bare_line).or(last_line).unwrap_or(&answer);
-    match wrong.iter().find(|option| names(conclusion, option)) {
-        Some(other) if names(conclusion, right) => {
-            Err(text!("It gave {other} as well as {right}.", "同时给出了 {other} 和 {right}。"))
-        }
-        Some(other) => Err(text!("It gave {other}, not {right}.", "给出的是 {other}，而不是 {right}。")),
-        None => require(names(conclusion, right), || text!("It did not give {right}.", "没有给出 {right}。")),
-    }
 }

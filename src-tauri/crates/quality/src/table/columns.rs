@@ -15,6 +15,8 @@ const NAMES: [&[&str]; 4] = [
     &["system", "systemprompt", "系统提示词"],
 ];
 
+const TOTALS: [&str; 8] = ["total", "totals", "grandtotal", "subtotal", "sum", "合计", "总计", "小计"];
+
 #[derive(Clone)]
 pub struct Record {
     pub line: usize,
@@ -25,6 +27,13 @@ pub struct Record {
 impl Record {
     pub fn is_blank(&self) -> bool {
         self.damage.is_none() && self.cells.iter().all(|cell| cell.trim().is_empty() || is_fence(cell))
+    }
+
+    /// A word such as "Total", and otherwise only figures.
+    fn is_total(&self) -> bool {
+        let mut worded = self.cells.iter().filter(|cell| cell.contains(char::is_alphabetic));
+        let only = worded.next().filter(|cell| cell.len() < 30 && worded.next().is_none());
+        only.is_some_and(|cell| TOTALS.contains(&keyword(cell).as_str()))
     }
 }
 
@@ -43,6 +52,10 @@ impl Columns {
         self.0[0].map_or(0, |_| self.0.iter().flatten().count())
     }
 
+    pub fn uses(&self, index: usize) -> bool {
+        self.0.contains(&Some(index))
+    }
+
     pub fn row(&self, cells: &[String]) -> Row {
         let [prompt, expected, check, system] =
             self.0.map(|column| column.and_then(|index| cells.get(index)).map_or("", |cell| cell.trim()).to_owned());
@@ -50,7 +63,7 @@ impl Columns {
     }
 
     pub fn unused<'a>(&self, names: &'a [String]) -> impl Iterator<Item = &'a str> {
-        let unused = names.iter().enumerate().filter(|(index, _)| !self.0.contains(&Some(*index)));
+        let unused = names.iter().enumerate().filter(|(index, _)| !self.uses(*index));
         unused.map(|(_, name)| name.trim()).filter(|name| !name.is_empty())
     }
 }
@@ -87,10 +100,19 @@ pub fn table(header: &Record, columns: &Columns, records: impl Iterator<Item = R
     }
     // Files that were joined repeat their header.
     let below = records.filter(|record| record.line > header.line && record.cells != header.cells);
+    let mut totals = Vec::new();
     let lines = below.filter_map(|record| {
         let row = columns.row(&record.cells);
+        // Beside the label "sum", 2 + 2 is a prompt.
+        if record.is_total() && (row.prompt.is_empty() || row.prompt.contains(char::is_alphabetic)) {
+            totals.push(record.line.to_string());
+            return None;
+        }
         (record.damage.is_some() || !row.is_blank()).then(|| Line::new(record.line, row, record.damage))
     });
-    let notes = unused_note(&unused).into_iter().collect();
-    Ok(Table { lines: lines.take(MAX_ROWS + 1).collect(), notes, ..Table::default() })
+    let lines = lines.take(MAX_ROWS + 1).collect();
+    let totals = (!totals.is_empty()).then(|| {
+        text!("Left out as a total, not a case: line {}.", "第 {} 行是合计而非用例，已略过。", totals.join(", "))
+    });
+    Ok(Table { lines, notes: unused_note(&unused).into_iter().chain(totals).collect(), ..Table::default() })
 }

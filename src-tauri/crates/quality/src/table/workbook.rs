@@ -14,8 +14,8 @@ pub fn is_workbook(bytes: &[u8]) -> bool {
 pub fn read(bytes: &[u8]) -> Result<Table, Text> {
     let unreadable = |cause: calamine::Error| {
         text!(
-            "The workbook is damaged or has a password ({cause}). Save it again as xlsx.",
-            "工作簿已损坏或设有密码（{cause}）。请重新另存为 xlsx。"
+            "The workbook is damaged, has a password or is in another format, such as that of Numbers ({cause}). Export it as xlsx.",
+            "工作簿已损坏、设有密码，或是 Numbers 等其他格式（{cause}）。请导出为 xlsx。"
         )
     };
     let mut workbook = calamine::open_workbook_auto_from_rs(Cursor::new(bytes)).map_err(unreadable)?;
@@ -24,23 +24,24 @@ pub fn read(bytes: &[u8]) -> Result<Table, Text> {
     let mut found: Option<Table> = None;
     for name in sheets.into_iter().map(|sheet| sheet.name) {
         let range = workbook.worksheet_range(&name).map_err(unreadable)?;
-        let Some((header, columns)) = columns::header(records(&range)) else { continue };
+        let Some((header, columns)) = columns::header(records(&range, |_| false)) else { continue };
         match &mut found {
             Some(table) => table.notes.push(text!(
                 "The sheet “{name}” has prompts too and was not read. Move it first to use it.",
                 "工作表“{name}”中也有提示词，但未被读取。如需使用，请把它移到最前面。"
             )),
-            None => found = Some(columns::table(&header, &columns, records(&range))?),
+            None => found = Some(columns::table(&header, &columns, records(&range, |index| columns.uses(index)))?),
         }
     }
     found.ok_or_else(columns::no_header)
 }
 
-fn records(range: &Range<Data>) -> impl Iterator<Item = Record> {
+/// An error such as #N/A matters only in a column that `is_used`.
+fn records(range: &Range<Data>, is_used: impl Fn(usize) -> bool) -> impl Iterator<Item = Record> {
     let first_line = range.start().map_or(0, |(row, _)| row as usize) + 1;
-    let records = (first_line..).zip(range.rows()).map(|(line, cells)| {
-        let damage = cells.iter().find(|cell| matches!(cell, Data::Error(_)));
-        let damage = damage.map(|error| text!("A cell holds the error {error}.", "单元格中有错误值 {error}。"));
+    let records = (first_line..).zip(range.rows()).map(move |(line, cells)| {
+        let damage = cells.iter().enumerate().find(|(index, cell)| is_used(*index) && matches!(cell, Data::Error(_)));
+        let damage = damage.map(|(_, error)| text!("A cell holds the error {error}.", "单元格中有错误值 {error}。"));
         Record { line, cells: cells.iter().map(shown).collect(), damage }
     });
     records.filter(|record| !record.is_blank())

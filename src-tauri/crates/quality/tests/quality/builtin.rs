@@ -55,6 +55,9 @@ fn rules_forgive_emphasis_but_not_chatter() {
     assert_marks(&case, &[&format!("“{sentence}”")], &[&sentence.repeat(12)]);
     let (case, tip) = with("one short tip");
     assert_marks(&case, &[&format!("{tip}.")], &[&format!("{tip} Bye!"), tip.lines().last().unwrap()]);
+    assert_marks(&case, &[&tip.replace('-', "\u{2011}"), &format!("{}*", tip.replace('\n', "\n*"))], &[]);
+    let (case, poem) = with("Write a poem");
+    assert_marks(&case, &[&format!("*{}*", poem.replace('\n', "*  \n*"))], &[&poem.replacen(" the", "ish the", 1)]);
 }
 
 #[test]
@@ -66,10 +69,23 @@ fn a_pick_counts_the_conclusion_and_refuses_a_hedge() {
         format!("{day}\n\nIt cannot be {other}."),
         format!("{other} plus a few.\n**Answer:** {day}."),
         format!("Not {other}.\nSo {}!", day.to_uppercase()),
+        format!("Answer: {day}, five days after {other}."),
+        format!("Answer: 188 days from {other} it will be {day}."),
+        format!("It is **{day}**, since {other} is taken."),
+        format!("{day}（不再是 {other}）。"),
+        format!("{other} is taken, so {day} it is."),
     ];
     let wrong =
         [format!("Answer: {day} or {other}"), format!("{day}?\nAnswer: {other}"), format!("{day}?\nAnswer: none")];
     assert_marks(&case, &right.each_ref().map(String::as_str), &wrong.each_ref().map(String::as_str));
+    let hedges = [
+        format!("Answer: not {day}"),
+        format!("{day}, {other}"),
+        format!("{day} (or maybe {other})"),
+        format!("{day}. Wait, it is {other}."),
+        format!("{other} (otherwise {day})"),
+    ];
+    assert_marks(&case, &[], &hedges.each_ref().map(String::as_str));
 }
 
 #[test]
@@ -78,6 +94,10 @@ fn json_needs_the_right_values_too() {
     let pretty = serde_json::to_string_pretty(&serde_json::from_str::<serde_json::Value>(&solution).unwrap()).unwrap();
     assert_marks(&case, &[&format!("```json\n{pretty}\n```")], &[&solution.replace("false", "\"false\"")]);
     assert_eq!(fault(&case, &solution.replace("false", "true").into()).unwrap(), "$/paid is true, not false.");
+    let draft = solution.replace("false", "true");
+    assert_marks(&case, &[&format!("{draft}\nNo, unpaid:\n{solution}")], &[&format!("{solution}\nRather:\n{draft}")]);
+    let (case, line) = with("exactly as it is written");
+    assert_marks(&case, &[], &[&line.replace("C:", "c:"), &line.replace("today", "today.")]);
 }
 
 #[test]

@@ -61,10 +61,21 @@ fn number_reads_the_conclusion() {
         "42.00",
         "42 m² of CO2",
         "At first I got 41, but it is 42.",
+        "**Answer**: 42 pens (36 + 6 = 42)",
+        "Answer: 42\n\nTo check the answer: 42 / 7 = 6",
+        "Answer: 7 boxes hold 42 pens.",
+        "Answer: one less would hold 36, so it is 42.",
+        "### Final answer\n42\n\nThat took 2 steps.",
     ];
     let wrong = ["41", "420", "4.2", "-42", "42.4", "42 or maybe 43", "Not 42.\nAnswer: 40", "many", "7 boxes"];
     assert_marks(&case("number", "42"), &right, &wrong);
     assert_marks(&case("number", "-1234.5"), &["−1,234.50", "a loss: -$1234.5"], &["1234.5", "3-1234.5"]);
+    assert_marks(&case("number", "42"), &["Answer: 42 or 42.0"], &["Answer: 42 or 43", "答案：42或43", "Answer: 7"]);
+    for check in ["number", "contains"] {
+        let typeset = ["1\u{202f}058\u{202f}502", r"\(1\,058\,502\)", r"\boxed{1{,}058{,}502}"];
+        assert_marks(&case(check, "1058502"), &typeset, &["1, 058, 502"]);
+        assert_marks(&case(check, "0.15"), &["It is 15%.", "15 %", "0.15"], &["15", "115%"]);
+    }
     assert_marks(&case("number", "3.14"), &["3.14159"], &["3.1", "3.15"]);
     assert_marks(&case("number", "0.5"), &["about .5", "5e-1"], &["5", "0.54"]);
     assert_marks(&case("number", "8"), &["It is eight."], &["twenty-eight", "eighteen"]);
@@ -94,6 +105,7 @@ fn json_is_found_in_a_fence_or_prose_but_not_in_wreckage() {
         "```json\n{\"n\": 1}\n```\nUse {n}.",
         r#"Here: {"n": 1.0, "s": "}"} Done."#,
         r#"See [1]: {"n":1}"#,
+        r#"From [3, 1] I get {"n":1}, which fits {n}."#,
     ];
     let wrong =
         [r#"{"n":"1"}"#, "{'n': 1}", r#"{"n":1,}"#, r#"[{"n":1}]"#, r#"{"a": {"n":1}"#, r#"[{"n":1},"#, "{}", "n is 1"];

@@ -44,6 +44,14 @@ fn prose_keeps_its_commas_and_quotes() {
 }
 
 #[test]
+fn a_total_is_left_out_with_a_note_but_a_case_about_one_is_kept() {
+    let content = "topic,prompt,expected\nsum,2+2,4\n,Total,Gesamt\n,Total of 1 and 2?,3\n,Subtotal:,7\n合计,,7\n";
+    let table = Table::read("cases.csv", content.as_bytes()).unwrap();
+    assert_eq!(table.lines.iter().map(|line| line.line).collect::<Vec<_>>(), [2, 3, 4]);
+    assert_eq!(table.notes[1].en, "Left out as a total, not a case: line 5, 6.");
+}
+
+#[test]
 fn a_workbook_reads_as_it_looks() {
     let mut workbook = Workbook::new();
     workbook.add_worksheet().write(0, 0, "Read me").unwrap();
@@ -52,6 +60,7 @@ fn a_workbook_reads_as_it_looks() {
     sheet.write(4, 1, "Sum?").unwrap().write(4, 2, 0.1 + 0.2).unwrap();
     let (date, format) = (ExcelDateTime::from_ymd(2024, 3, 5).unwrap(), Format::new().set_num_format("dd/mm/yyyy"));
     sheet.write(6, 1, "When?").unwrap().write_with_format(6, 2, date, &format).unwrap();
+    sheet.write(4, 3, Formula::new("=NA()").set_result("#N/A")).unwrap();
     sheet.write(7, 1, "Broken").unwrap().write(7, 2, Formula::new("=1/0").set_result("#DIV/0!")).unwrap();
     workbook.add_worksheet().set_name("More").unwrap().write(0, 0, "prompt").unwrap();
 
@@ -59,6 +68,7 @@ fn a_workbook_reads_as_it_looks() {
     assert_eq!(table.name, "Team.v2");
     assert_eq!((table.lines[0].line, &table.lines[0].row), (5, &row("Sum?", "0.3", "")));
     assert_eq!((table.lines[1].line, &table.lines[1].row), (7, &row("When?", "2024-03-05", "")));
+    assert_eq!(table.lines[0].problem, None);
     assert!(table.notes[0].en.contains("Owner") && table.notes[1].en.contains("More"));
     assert!(table.into_rows().unwrap_err().to_string().contains("Line 8: A cell holds the error #DIV/0!"));
 }
