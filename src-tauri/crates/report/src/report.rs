@@ -4,6 +4,7 @@ use crate::{Block, Findings, Format, charts, html, json_text, markdown, outline,
 use crate::{
     leaderboard::{Meanings, leaderboard},
     remarks::remarks,
+    throughput::Reader,
 };
 use tokenpace_charts::{Chart, Look, png, sheet};
 use tokenpace_core::{Core, Probes, Run, RunKind};
@@ -72,7 +73,8 @@ impl Report<'_> {
     }
 
     fn in_scripts_order(&self) -> Vec<Block> {
-        let probes = self.is_of_probes().then(|| [throughput::tables(self.run), self.grades()].concat());
+        let probes =
+            self.is_of_probes().then(|| [throughput::tables(self.run, Reader::Script), self.grades()].concat());
         [self.head(), probes.unwrap_or_default(), self.findings.blocks.clone(), self.remarks()].concat()
     }
 
@@ -83,7 +85,7 @@ impl Report<'_> {
             overview.extend(charts::models_compared(self.run).into_iter().map(Block::chart));
             overview.extend(charts::first_streams(self.core, self.run)?.map(Block::chart));
             if self.run.settings.probes != Probes::Ping {
-                tables = throughput::tables(self.run);
+                tables = throughput::tables(self.run, Reader::Person);
             }
         }
         Ok([self.head(), overview, self.findings.blocks.clone(), self.remarks(), tables].concat())

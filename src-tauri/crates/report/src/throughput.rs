@@ -1,11 +1,18 @@
 //! The tables of the `stream` probe. Scripts read their first columns by name, so those do not change.
 
 use crate::cells::{name_of, or_dash};
-use crate::{Block, Table};
+use crate::{Block, Table, leaderboard::leagues};
 use tokenpace_core::{ModelResult, Run, plain_json};
 use tokenpace_measure::{Flag, Metric, Probe, Sample, Text, text};
 
-pub(crate) fn tables(run: &Run) -> Vec<Block> {
+/// Scripts look for a tick and for a table under every model. A page may have no font for the one or use for the other.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Reader {
+    Script,
+    Person,
+}
+
+pub(crate) fn tables(run: &Run, reader: Reader) -> Vec<Block> {
     let titles = [
         text!("Model", "模型"),
         text!("Avg Tokens/s", "平均 token/s"),
@@ -19,10 +26,20 @@ pub(crate) fn tables(run: &Run) -> Vec<Block> {
     let mut blocks = vec![
         Block::Heading(text!("Summary", "汇总")),
         Block::Table(Table::new(titles, run.models.iter().map(averages))),
-        Block::Heading(text!("Detail", "明细")),
     ];
-    for model in &run.models {
-        blocks.extend([Block::Subheading(name_of(model)), Block::Table(detail(model))]);
+    let indirect: Vec<Text> =
+        leagues(run).filter(|league| league.end_to_end).flat_map(|league| league.models).map(name_of).collect();
+    if !indirect.is_empty() {
+        let caution = text!(
+            "Timed end to end, with OpenClaw's start-up and estimated tokens, so not to be compared with direct figures: ",
+            "以下模型为端到端计时，包含 OpenClaw 的启动时间且 token 数为估算，不可与直连数据比较："
+        );
+        let names = Text::join(&indirect, &text!(", ", "、"));
+        blocks.push(Block::Sentence(Text::join(&[caution, names, text!(".", "。")], &Text::default())));
+    }
+    blocks.push(Block::Heading(text!("Detail", "明细")));
+    for model in run.models.iter().filter(|model| reader == Reader::Script || streams(model).next().is_some()) {
+        blocks.extend([Block::Subheading(name_of(model)), Block::Table(detail(model, reader))]);
     }
     blocks
 }
@@ -58,7 +75,7 @@ fn averages(model: &ModelResult) -> Vec<Text> {
     ]
 }
 
-fn detail(model: &ModelResult) -> Table {
+fn detail(model: &ModelResult, reader: Reader) -> Table {
     let titles = [
         text!("Iter", "轮次"),
         text!("Latency(s)", "耗时(s)"),
@@ -78,7 +95,11 @@ fn detail(model: &ModelResult) -> Table {
             seconds(sample.latency_ms),
             number(sample.output_tokens, 0),
             number(sample.tokens_per_s, 1),
-            Text::verbatim(if sample.is_ok() { "✅".into() } else { sample.status.to_string() }),
+            Text::verbatim(if sample.is_ok() && reader == Reader::Script {
+                "✅".into()
+            } else {
+                sample.status.to_string()
+            }),
             seconds(sample.ttft_ms),
             number(sample.decode_tokens_per_s, 1),
             seconds(sample.max_gap_ms),

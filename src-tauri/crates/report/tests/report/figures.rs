@@ -46,6 +46,23 @@ fn the_scripts_tables_describe_the_stream_probe_alone() {
 }
 
 #[test]
+fn the_page_needs_no_emoji_font_and_has_no_empty_table() {
+    let (_folder, core) = open();
+    let run = run_of(vec![("a", vec![stream(1, 900.0, 9)]), ("gone", vec![failed(Probe::Ping, 0, Status::Http(404))])]);
+    let page = render(&core, &run, Format::Html);
+    assert!(page.contains("<td>ok</td>") && !page.contains('✅') && !page.contains("<h3>gone"));
+    assert!(render(&core, &run, Format::Markdown).contains("### gone"));
+}
+
+#[test]
+fn the_summary_names_the_rows_that_include_openclaws_start_up() {
+    let (_folder, core) = open();
+    let timed = Sample { token_source: Some(TokenSource::Estimate), ..stream(1, 7000.0, 9) };
+    let run = run_of(vec![("a", vec![stream(1, 900.0, 9)]), ("b", vec![timed])]);
+    assert!(render(&core, &run, Format::Markdown).contains("direct figures: b.\n\n## Detail"));
+}
+
+#[test]
 fn the_csv_has_each_sample_under_the_jsons_names() {
     let ((_folder, core), run) = (open(), mixed());
     let json: Value = serde_json::from_str(&render(&core, &run, Format::Json)).unwrap();
