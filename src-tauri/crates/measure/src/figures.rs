@@ -14,6 +14,8 @@ const BUFFERED_LEAST_CHARS: u32 = 80;
 const SAME_ARRIVAL_MS: f64 = 2.0;
 /// Prose has about half as many. A count that leaves more to each token is checked with the tokenizer.
 const SUSPECT_BYTES_A_TOKEN: usize = 10;
+/// A reply opens with at most a tag and a line break; more white space is padding, which no server counts.
+const MOST_BLANK_TOKENS: usize = 2;
 /// Lateness of our own beyond which a sample is marked.
 const TOLERATED_LAG_MS: f64 = 50.0;
 
@@ -154,8 +156,13 @@ fn add_decode_rates(sample: &mut Sample, reply: &Reply, tokenizer: &Tokenizer) {
         0 if output > most_streamed => (&answer_chunks, answer_count, answer_count),
         _ => (&reply.chunks, output, answer_count + reasoning_count),
     };
-    sample.decode_tokens_per_s = rate(chunks, tokens);
-    sample.standard_tokens_per_s = rate(chunks, standard_tokens).filter(|_| !is_estimated);
+    // Some servers send white space at once and then fall silent, which is no decoding.
+    let flowing: Vec<Chunk> = reply.past_white_space(chunks.iter()).copied().collect();
+    let blank_tokens = (chunks.len() - flowing.len()).min(MOST_BLANK_TOKENS) as u32;
+    let decoded =
+        |tokens: u32| rate(&flowing, tokens.saturating_sub(blank_tokens).max(tokens.min(flowing.len() as u32)));
+    sample.decode_tokens_per_s = decoded(tokens);
+    sample.standard_tokens_per_s = decoded(standard_tokens).filter(|_| !is_estimated);
 }
 
 /// Units a second after the first arrival, given the units in all chunks. The first arrival's share goes by its text.

@@ -50,7 +50,16 @@ pub fn advise(candidates: &[Candidate]) -> Advice {
         None => vec![no_primary(candidates, &ranking)],
     };
     if candidates.iter().any(|candidate| candidate.summary.grade.is_some()) {
-        clauses.extend(ranking.iter().rev().filter_map(|&at| trouble(&candidates[at])).take(NAMED_TROUBLES));
+        // A model is never recommended without its trouble.
+        let named: Vec<usize> = primary
+            .iter()
+            .flat_map(|primary| [primary].into_iter().chain(fallbacks.iter().take(NAMED_FALLBACKS)))
+            .copied()
+            .collect();
+        let own: Vec<Text> = named.iter().filter_map(|&at| trouble(&candidates[at])).collect();
+        let worst = ranking.iter().rev().filter(|at| !named.contains(at)).filter_map(|&at| trouble(&candidates[at]));
+        let room = NAMED_TROUBLES.saturating_sub(own.len());
+        clauses.extend(own.into_iter().chain(worst.take(room)));
     }
     let sentence = Text::join(&[Text::join(&clauses, &text!("; ", "；")), text!(".", "。")], &Text::default());
     let others = at_least(Grade::F).filter(|&at| Some(at) != primary);

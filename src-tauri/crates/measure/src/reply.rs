@@ -42,11 +42,23 @@ pub enum ChunkKind {
 impl Reply {
     /// The answer's chunks, from the first that a reader would see.
     pub fn visible_chunks(&self) -> impl Iterator<Item = &Chunk> {
-        let mut blank = self.answer.chars().take_while(|character| character.is_whitespace()).count() as u32;
-        self.chunks.iter().filter(|chunk| chunk.kind != ChunkKind::Reasoning).skip_while(move |chunk| {
-            let unseen = chunk.kind == ChunkKind::Answer && chunk.chars <= blank;
-            blank = blank.saturating_sub(chunk.chars);
-            unseen
+        self.past_white_space(self.chunks.iter().filter(|chunk| chunk.kind != ChunkKind::Reasoning))
+    }
+
+    /// Skips the first of `chunks` as long as they hold only white space, or a `<think>` tag.
+    pub(crate) fn past_white_space<'a>(
+        &self,
+        chunks: impl Iterator<Item = &'a Chunk>,
+    ) -> impl Iterator<Item = &'a Chunk> {
+        let leading = |text: &str| text.chars().take_while(|character| character.is_whitespace()).count() as u32;
+        let (mut in_answer, mut in_reasoning) = (leading(&self.answer), leading(&self.reasoning));
+        chunks.skip_while(move |chunk| {
+            let blank = match chunk.kind {
+                ChunkKind::Answer => &mut in_answer,
+                ChunkKind::Reasoning => &mut in_reasoning,
+                ChunkKind::Tool => return false,
+            };
+            blank.checked_sub(chunk.chars).map(|left| *blank = left).is_some()
         })
     }
 

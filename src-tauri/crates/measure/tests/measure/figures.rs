@@ -106,6 +106,15 @@ fn freezes_are_pauses_within_the_visible_answer() {
 }
 
 #[test]
+fn early_white_space_does_not_start_the_decode_clock() {
+    let padding = (0..20).map(|index| (f64::from(index) * 90.0, content(" "))).collect();
+    for (opening, tokens) in [(vec![(5.0, content("\n"))], 51), (vec![(5.0, content("<think>"))], 51), (padding, 50)] {
+        let sample = ended([opening, words(50, 2000.0, 20.0)].concat(), json!({"completion_tokens": tokens}));
+        near(sample.decode_tokens_per_s, 50.0);
+    }
+}
+
+#[test]
 fn a_single_chunk_has_no_rate() {
     let sample = ended(words(1, 200.0, 0.0), json!({"completion_tokens": 1}));
     assert_eq!((sample.decode_tokens_per_s, sample.chars_per_s, sample.max_gap_ms), (None, None, None));

@@ -146,6 +146,15 @@ fn a_buffered_reply_is_not_called_a_freeze() {
 }
 
 #[test]
+fn a_recommended_models_trouble_is_named_first() {
+    let mut frozen = rounds(100.0);
+    frozen[0].gap_count = Some(1);
+    let down = || vec![failed(Probe::Stream, Status::StreamCut, None)];
+    let sentence = advice(&[("a", "x", down()), ("a", "y", down()), ("a", "best", frozen)]).sentence;
+    assert_eq!(sentence.en, "Use best; best froze once; y is down.");
+}
+
+#[test]
 fn no_winner_is_named_beyond_the_samples() {
     let mut noisy = rounds(300.0);
     (noisy[0].ttfa_ms, noisy[2].ttfa_ms) = (Some(200.0), Some(500.0));
