@@ -105,7 +105,8 @@ impl Host {
     fn take_turn(&self, rate: Option<Rate>) -> Option<Instant> {
         let mut pace = lock(&self.pace);
         let now = Instant::now();
-        pace.sent.retain(|sent| now < *sent + WINDOW);
+        let expired = pace.sent.partition_point(|sent| *sent + WINDOW <= now);
+        pace.sent.drain(..expired);
         pace.allowance = pace.allowance.filter(|(_, resets_at)| now < *resets_at);
         let spacing = pace.spacing(rate);
         let burst = rate.filter(|_| pace.slowed.is_zero()).map_or(1, |rate| rate.burst);
