@@ -10,7 +10,7 @@ use serde::Serialize;
 use std::sync::atomic::{AtomicBool, Ordering};
 use tokenpace_core::{Core, DEMO, ModelRef, Probes};
 use tokenpace_cost::{Spend, dollars};
-use tokenpace_measure::{Result, Text};
+use tokenpace_measure::{Result, Text, text};
 use ts_rs::TS;
 
 /// The shell sets this where it can show a tray icon, and so go on with its window closed.
@@ -109,16 +109,18 @@ fn view_of(core: &Core, monitor: Monitor) -> Result<View> {
     };
     let (models, today) = (spec.models.iter().map(strip).collect(), monitor.used_on(now.date()));
     let webhook_problem = log.webhook_problem.filter(|_| monitor.webhook.is_some());
+    let simulated = spec.models.iter().any(|model| model.provider == DEMO);
+    let spend = Spend { known: today.dollars, unpriced: today.unpriced }.figure();
     Ok(View {
         id: monitor.id.clone(),
         name: spec.name.clone(),
         state,
-        simulated: spec.models.iter().any(|model| model.provider == DEMO),
+        simulated,
         schedule: Schedule::parse(&spec.schedule)?.describe(),
         probes: spec.settings.probes,
         next_at: monitor.is_active().then_some(monitor.next_at),
         today,
-        spend_today: Spend { known: today.dollars, unpriced: today.unpriced }.figure(),
+        spend_today: if simulated { text!("{spend} at made-up prices", "{spend}（虚构价格）") } else { spend },
         daily_requests: spec.request_cap()?,
         daily_dollars: spec.daily_dollars,
         spend_cap: spec.daily_dollars.map(dollars),

@@ -86,7 +86,9 @@ pub(crate) fn pool(results: &[Seen]) -> Option<(Evidence, Summary)> {
 /// Each run counts by the number of its requests that the criterion applies to.
 fn pooled(criterion: Criterion, graded: &[&Seen]) -> CriterionScore {
     let (mut requests, mut points) = (0.0, 0.0);
-    for seen in graded {
+    // A model that was missing scores 0 on every criterion, even those of a probe that the run never sends.
+    let needs_full_test = matches!(criterion, Criterion::LatencyMs | Criterion::Format | Criterion::Completeness);
+    for seen in graded.iter().filter(|seen| seen.probes == Probes::Full || !needs_full_test) {
         let Some(score) = seen.figures.criteria.iter().find(|it| it.criterion == criterion).and_then(|it| it.score)
         else {
             continue;

@@ -102,8 +102,10 @@ fn the_users_side_another_prompt_and_an_earlier_model_leave_a_grade_alone() {
 #[test]
 fn a_partial_grade_makes_no_primary() {
     let scene = Scene::new();
-    scene.store(run_of(Probes::Stream, 1, &[("a/m", perfect())]));
+    scene.store(run_of(Probes::Stream, 9, &[("a/m", Sample { cause: Some(Cause::MissingModel), ..failing() })]));
+    (0..9).for_each(|hours_ago| drop(scene.store(run_of(Probes::Stream, hours_ago, &[("a/m", perfect())]))));
     let route = scene.route(|_| {});
+    assert_eq!((route.models[0].score, route.models[0].partial), (Some(90), true));
     assert!(route.primary.is_none() && route.sentence.en.contains("the best is a/m"), "{}", route.sentence);
 }
 

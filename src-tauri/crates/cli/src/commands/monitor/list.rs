@@ -45,7 +45,8 @@ fn heading(monitor: &View) -> String {
         (State::Scheduled, Some(next)) => format!("next check {}", time(next)),
         (State::Scheduled, None) => "due now".into(),
     };
-    format!("{}{}: {}, {state}", monitor.name, if monitor.simulated { " (simulated)" } else { "" }, monitor.schedule)
+    let label = if monitor.simulated { ", simulated" } else { "" };
+    format!("{} ({}{label}): {}, {state}", monitor.name, monitor.id, monitor.schedule)
 }
 
 fn show(monitor: &View) {
