@@ -43,6 +43,6 @@ crate::calls! { |core|
     start_test(models: Vec<ModelRef>, settings: Settings) -> String = core.start_test(models, settings).map(|run| run.id);
     stop_run(id: String) -> bool = Ok(core.stop_run(&id));
     running_runs() -> Vec<RunningRun> = core.running_runs();
-    run(id: String) -> Run = core.run(&id);
+    run(id: String) -> Run = core.run_in_brief(&id);
     sample_detail(id: i64) -> SampleDetail = core.sample_detail(id);
 }

@@ -1,4 +1,4 @@
-//! Turns a level's exchanges into figures, on a thread that gives way to the one that stamps arrivals.
+//! Turns a level's exchanges into figures, away from the thread that stamps arrivals.
 
 use crate::{
     Level,
@@ -50,7 +50,6 @@ impl Collector {
         let (finish, finished) = tokio::sync::oneshot::channel();
         let (shared, stop) = (traffic.clone(), destination.stop.clone());
         std::thread::spawn(move || {
-            give_way();
             let stop_unless_well = stop.drop_guard();
             finish.send(self.collect(&news, &shared).inspect(|_| drop(stop_unless_well.disarm()))).ok();
         });
@@ -90,14 +89,5 @@ impl Collector {
         self.tally.add(&sample, queue_ms, ended, in_flight);
         self.tally.add_spend(Spend::of([&sample], self.tariff.as_ref()));
         (sample, (index < DETAILED_REQUESTS).then_some(SampleDetail { reply: exchange.reply, wire: exchange.wire }))
-    }
-}
-
-/// Where both threads share a core, a write to the store would otherwise delay the stamps.
-fn give_way() {
-    #[cfg(target_os = "linux")]
-    // SAFETY: the parameter is valid for the call, and thread 0 is the caller.
-    unsafe {
-        libc::sched_setscheduler(0, libc::SCHED_BATCH, &std::mem::zeroed());
     }
 }

@@ -3,10 +3,7 @@
 use crate::{Level, LoadPlan};
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
-use tokenpace_core::{
-    Core, ModelRef, Run, RunKind, RunState,
-    store::{json_column, name_column},
-};
+use tokenpace_core::{Core, ModelRef, Run, RunKind, RunState};
 use tokenpace_measure::{Error, Result, Text, text};
 use ts_rs::TS;
 
@@ -60,26 +57,8 @@ impl LoadRun {
         Ok(Self { schema, id, kind, state, started_at, simulated, error: run.error.clone(), sweeps })
     }
 
-    /// Leaves the samples unread, as there can be millions.
     pub fn read(core: &Core, id: &str) -> Result<Self> {
-        let found = core.store().read(|connection| {
-            let query = "SELECT kind, state, started_at, simulated, error, detail FROM runs WHERE id = ? AND deleted_at IS NULL";
-            let mut query = connection.prepare_cached(query)?;
-            let mut runs = query.query_map([id], |row| {
-                Ok(Run {
-                    id: id.into(),
-                    kind: name_column(row, 0)?,
-                    state: name_column(row, 1)?,
-                    started_at: Timestamp::from_millisecond(row.get(2)?).unwrap_or_default(),
-                    simulated: row.get(3)?,
-                    error: json_column(row, 4)?,
-                    detail: json_column(row, 5)?,
-                    ..Run::default()
-                })
-            })?;
-            runs.next().transpose()
-        })?;
-        Self::of(&found.ok_or_else(|| not_a_sweep(id))?)
+        Self::of(&core.run_in_brief(id)?)
     }
 
     /// Whether any request succeeded, and every model met the target at some level.

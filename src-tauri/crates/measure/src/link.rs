@@ -132,14 +132,31 @@ impl Link {
         *self.moments.last_arrival.lock().ok()?
     }
 
-    /// When the bytes just read arrived. A stamp is believed only as far back as this thread was late: a packet
-    /// that waited for a lost one has an early stamp, and the wall clock behind the stamps can be set.
-    pub fn arrival(&self, lag: &LagWatch) -> Instant {
+    pub fn arrivals(&self, departure: Instant) -> Arrivals<'_> {
+        Arrivals { link: self, previous: departure, previous_read: departure }
+    }
+}
+
+/// The arrival times of one reply's reads.
+pub(crate) struct Arrivals<'a> {
+    link: &'a Link,
+    previous: Instant,
+    previous_read: Instant,
+}
+
+impl Arrivals<'_> {
+    /// A stamp is believed only as far as this thread was late or busy with earlier bytes: a packet that waited for
+    /// a lost one has an early stamp, and the wall clock behind the stamps can be set.
+    pub fn of_latest_read(&mut self, lag: &LagWatch) -> Instant {
         let now = Instant::now();
-        match self.last_arrival().unwrap_or(now) {
-            stamp if now - stamp <= UNSEEN_LAG => stamp,
-            stamp => now - (now - stamp).min(lag.worst_since(stamp) + UNSEEN_LAG),
-        }
+        let stamp = self.link.last_arrival().unwrap_or(now);
+        let unexplained = now - stamp.max(self.previous_read);
+        let doubt = match unexplained.saturating_sub(UNSEEN_LAG) {
+            Duration::ZERO => Duration::ZERO,
+            beyond => beyond.saturating_sub(lag.worst_since(stamp)),
+        };
+        (self.previous, self.previous_read) = (self.previous.max(stamp + doubt), now);
+        self.previous
     }
 }
 

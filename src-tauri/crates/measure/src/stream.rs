@@ -101,6 +101,9 @@ impl Connection {
             return Ending::Failed(scene.http(response.status().as_u16(), response.headers(), &body));
         }
 
+        // The headers keep a whole read buffer alive, which adds up over a thousand streams.
+        std::mem::take(response.headers_mut());
+        let mut arrivals = link.map(|link| link.arrivals(clock));
         let mut feed = LiveFeed::default();
         let mut leave_at: Option<Instant> = None;
         let most_tokens = call.request.cap as usize * CAP_OVERRUN;
@@ -109,7 +112,7 @@ impl Connection {
                 None => response.chunk().await,
                 Some(deadline) => timeout_at(deadline.into(), response.chunk()).await.unwrap_or(Ok(None)),
             };
-            let now = link.map_or_else(Instant::now, |link| link.arrival(call.lag));
+            let now = arrivals.as_mut().map_or_else(Instant::now, |arrivals| arrivals.of_latest_read(call.lag));
             let bytes = match read {
                 Ok(Some(bytes)) => bytes,
                 Ok(None) => return Ending::Closed,

@@ -138,7 +138,7 @@ impl Core {
         let mut going: Vec<_> =
             lock(&self.0.active.0).iter().map(|(id, live)| (id.clone(), *lock(&live.progress))).collect();
         going.sort_by(|a, b| a.0.cmp(&b.0));
-        going.into_iter().map(|(id, progress)| Ok(RunningRun { run: self.run(&id)?, progress })).collect()
+        going.into_iter().map(|(id, progress)| Ok(RunningRun { run: self.run_in_brief(&id)?, progress })).collect()
     }
 
     /// The run before its first sample, and each model's provider with the id or handle that finds it.

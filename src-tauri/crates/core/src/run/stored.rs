@@ -1,7 +1,7 @@
 //! Reading runs back, and closing those whose process died.
 
 use super::{Run, RunKind, RunState, SampleDetail};
-use crate::store::{folder_error, json_column, name_column, read_run};
+use crate::store::{folder_error, json_column, name_column, read_run, read_run_in_brief};
 use crate::{Core, Store};
 use jiff::Timestamp;
 use rusqlite::OptionalExtension;
@@ -48,6 +48,8 @@ impl RunOutline {
     }
 }
 
+type RunReader = fn(&rusqlite::Connection, &str) -> rusqlite::Result<Option<(i64, Run)>>;
+
 /// A locked file, which shows other processes that a run is alive. The system lets go of it when the process dies.
 pub(super) struct Claim {
     path: PathBuf,
@@ -63,6 +65,15 @@ impl Drop for Claim {
 impl Core {
     /// `id` may be the beginning of just one run's id, or `latest`.
     pub fn run(&self, id: &str) -> Result<Run> {
+        self.find_run(id, read_run)
+    }
+
+    /// As [`Self::run`], but a sweep comes without its samples.
+    pub fn run_in_brief(&self, id: &str) -> Result<Run> {
+        self.find_run(id, read_run_in_brief)
+    }
+
+    fn find_run(&self, id: &str, read: RunReader) -> Result<Run> {
         self.close_abandoned_runs();
         let matches = self.store().read(|connection| {
             let query = match id {
@@ -80,7 +91,7 @@ impl Core {
                 "有多次运行以“{id}”开头；请提供更完整的 ID。"
             )));
         }
-        let found = matches.first().map(|id| self.store().read(|connection| read_run(connection, id))).transpose()?;
+        let found = matches.first().map(|id| self.store().read(|connection| read(connection, id))).transpose()?;
         found.flatten().map(|(_, run)| run).ok_or_else(|| {
             Error::not_found(text!(
                 "There is no run “{id}”; the history lists them.",

@@ -4,7 +4,7 @@ mod documents;
 mod runs;
 
 pub use documents::{get_document, put_document};
-pub use runs::{insert_run, read_run};
+pub use runs::{insert_run, read_run, read_run_in_brief};
 
 use crate::lock;
 use rusqlite::types::Type;

@@ -1,7 +1,7 @@
 //! Runs and their samples as rows.
 
 use super::{json_column, name_column, to_json, to_name};
-use crate::{ModelRef, ModelResult, Run, RunState, SampleDetail, StoredSample};
+use crate::{ModelRef, ModelResult, Run, RunKind, RunState, SampleDetail, StoredSample};
 use jiff::Timestamp;
 use rusqlite::{Connection, OptionalExtension, Row, params};
 use tokenpace_measure::{Sample, Summary};
@@ -39,6 +39,15 @@ pub fn insert_run(connection: &Connection, run: &Run) -> rusqlite::Result<i64> {
 
 /// A run that is not deleted, with its row's key.
 pub fn read_run(connection: &Connection, id: &str) -> rusqlite::Result<Option<(i64, Run)>> {
+    read(connection, id, true)
+}
+
+/// As [`read_run`], but a sweep comes without its samples: its detail describes it, and they can be millions.
+pub fn read_run_in_brief(connection: &Connection, id: &str) -> rusqlite::Result<Option<(i64, Run)>> {
+    read(connection, id, false)
+}
+
+fn read(connection: &Connection, id: &str, with_load_samples: bool) -> rusqlite::Result<Option<(i64, Run)>> {
     let mut query = connection.prepare_cached(
         "SELECT key, kind, state, started_at, ended_at, simulated, location, note, error, settings, detail
          FROM runs WHERE id = ? AND deleted_at IS NULL",
@@ -72,7 +81,9 @@ pub fn read_run(connection: &Connection, id: &str) -> rusqlite::Result<Option<(i
     run.models = results.collect::<rusqlite::Result<_>>()?;
     let mut samples = connection.prepare_cached("SELECT id, lane, json FROM samples WHERE run = ? ORDER BY id")?;
     let mut rows = samples.query([key])?;
-    while let Some(row) = rows.next()? {
+    while (with_load_samples || run.kind != RunKind::Load)
+        && let Some(row) = rows.next()?
+    {
         if let Some(result) = run.models.get_mut(row.get::<_, u32>(1)? as usize) {
             result.samples.push(StoredSample { id: row.get(0)?, sample: json_column(row, 2)? });
         }

@@ -12,7 +12,7 @@ use crate::{Figure, HOUR_MS};
 use jiff::Timestamp;
 use rusqlite::{Connection, params};
 use std::collections::HashMap;
-use tokenpace_core::store::{read_run, to_name};
+use tokenpace_core::store::{read_run_in_brief, to_name};
 use tokenpace_core::{Core, Run, RunKind, RunState};
 use tokenpace_measure::Result;
 use weeks::WeekEdits;
@@ -57,7 +57,7 @@ fn file_batch(connection: &Connection) -> rusqlite::Result<()> {
     let mut batch = Batch { connection, edits: WeekEdits::default(), earliest_edits: HashMap::new() };
     for (key, id) in queued {
         batch.remove(key)?;
-        let run = id.map(|id| read_run(connection, &id)).transpose()?.flatten();
+        let run = id.map(|id| read_run_in_brief(connection, &id)).transpose()?.flatten();
         if let Some((_, run)) = run.filter(|(_, run)| run.state != RunState::Running) {
             batch.add(key, &run)?;
         }
