@@ -4,7 +4,7 @@ use serde_json::json;
 use std::path::PathBuf;
 use tokenpace_charts::Look;
 use tokenpace_core::{Core, Run, RunKind};
-use tokenpace_measure::{Language, Result, text};
+use tokenpace_measure::{Language, Result};
 use tokenpace_report::{Block, Findings, Format, Report, write_file};
 
 pub fn report<'a>(core: &'a Core, run: &'a Run) -> Result<Report<'a>> {
@@ -21,7 +21,7 @@ pub fn report<'a>(core: &'a Core, run: &'a Run) -> Result<Report<'a>> {
 
 fn with_spend(core: &Core, run: &Run, mut findings: Findings) -> Result<Findings> {
     let spend = tokenpace_cost::spend_of_run(core, run)?;
-    findings.blocks.push(Block::Fact(text!("Cost", "费用"), spend.sentence));
+    findings.blocks.push(Block::Sentence(spend.sentence));
     let json = findings.json.get_or_insert_with(|| json!(run));
     json["cost"] = json!(spend.total.total());
     for (model, spend) in json["models"].as_array_mut().into_iter().flatten().zip(spend.models) {

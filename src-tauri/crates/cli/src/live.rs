@@ -9,6 +9,7 @@ use tokenpace_measure::{ChunkKind, FREEZE_MS, Flag, Metric, Probe, Sample, Summa
 use tokenpace_report::{Table, grade_cell, median_cell, probe_name};
 
 const COLUMNS: [Metric; 2] = [Metric::TtfaMs, Metric::DecodeTokensPerS];
+const SHORTEST_ESTIMATE_S: f64 = 5.0;
 
 pub struct Live {
     terminal: Term,
@@ -65,13 +66,8 @@ impl Live {
                 self.set(*lane, if *lane_done { Doing::Done } else { Doing::Queued });
                 self.lanes[*lane].summary = (**summary).clone();
                 self.advance(progress);
-                self.log(format!(
-                    "[{}/{}] {} {}",
-                    progress.done,
-                    progress.total,
-                    self.lanes[*lane].name,
-                    outcome(sample)
-                ));
+                let (name, left) = (&self.lanes[*lane].name, time_left(progress));
+                self.log(format!("[{}/{}{left}] {name} {}", progress.done, progress.total, outcome(sample)));
             }
             _ => {}
         }
@@ -101,10 +97,9 @@ impl Live {
 
     fn advance(&self, progress: &Progress) {
         let Some(bar) = &self.bar else { return };
-        let left = progress.seconds_left.and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
         bar.set_length(progress.total.into());
         bar.set_position(progress.done.into());
-        bar.set_prefix(left.map_or(String::new(), |left| format!(", about {} left", indicatif::HumanDuration(left))));
+        bar.set_prefix(time_left(progress));
     }
 
     fn table(&self) -> String {
@@ -148,6 +143,13 @@ impl Lane {
         let rest = [self.summary.failed.to_string(), now].map(Text::verbatim);
         [name, grade_cell(&self.summary)].into_iter().chain(figures).chain(rest).collect()
     }
+}
+
+/// Empty in the last few seconds, where it would only flicker.
+fn time_left(progress: &Progress) -> String {
+    let left = progress.seconds_left.filter(|seconds| *seconds >= SHORTEST_ESTIMATE_S);
+    let left = left.and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
+    left.map_or(String::new(), |left| format!(", about {} left", indicatif::HumanDuration(left)))
 }
 
 /// Keeps the end of a long name, where one vendor's models differ.

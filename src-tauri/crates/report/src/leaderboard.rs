@@ -5,7 +5,7 @@ use crate::{Block, Table, figure};
 use std::collections::BTreeSet;
 use tokenpace_charts::Unit;
 use tokenpace_core::{ModelResult, Probes, Run};
-use tokenpace_measure::{Grade, Metric, Outcome, Text, text};
+use tokenpace_measure::{Grade, Metric, Outcome, Summary, Text, text};
 
 /// Models whose figures may be compared, best first.
 pub(crate) struct League<'a> {
@@ -48,7 +48,8 @@ impl League<'_> {
                 _ => grade_cell(summary),
             };
             let failed = (summary.scored > 0).then(|| Text::verbatim(format!("{}/{}", summary.failed, summary.scored)));
-            let figures = self.metrics().iter().map(|metric| median_cell(summary, *metric)).chain([or_dash(failed)]);
+            let figures =
+                self.metrics().iter().map(|metric| leaderboard_cell(summary, *metric)).chain([or_dash(failed)]);
             [name_of(model), grade]
                 .into_iter()
                 .chain(figures)
@@ -57,6 +58,15 @@ impl League<'_> {
         };
         let titles = titles.chain([text!("Failed", "失败")]).chain(in_column.then(|| text!("Recommendation", "建议")));
         Table::new(titles, self.models.iter().map(row))
+    }
+}
+
+/// A median pause would hide one freeze in three requests, so freezes are counted beside it.
+fn leaderboard_cell(summary: &Summary, metric: Metric) -> Text {
+    let (Text { en, zh }, freezes) = (median_cell(summary, metric), summary.freezes);
+    match metric {
+        Metric::MaxGapMs if freezes > 0 => text!("{en} ({freezes} over 2 s)", "{zh}（{freezes} 次超过 2 秒）"),
+        _ => Text { en, zh },
     }
 }
 

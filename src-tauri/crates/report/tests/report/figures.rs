@@ -172,3 +172,16 @@ fn two_models_whose_names_give_one_colour_differ_in_a_run_as_the_window_shows_th
     let timelines = [0, 1].map(|at| used(&call("timeline_chart", json!({ "id": run.id, "model": at, "look": look }))));
     assert_eq!(timelines, [[true, false], [false, true]]);
 }
+
+#[test]
+fn one_freeze_in_three_shows_beside_the_median_pause() {
+    let paused =
+        |round, ms: f64| Sample { max_gap_ms: Some(ms), gap_count: Some((ms > 2e3).into()), ..stream(round, 4e3, 100) };
+    let (_home, core) = open();
+    let markdown = render(
+        &core,
+        &run_of(vec![("m", vec![paused(1, 70.0), paused(2, 2450.0), paused(3, 72.0)])]),
+        Format::Markdown,
+    );
+    assert!(markdown.contains("72 ms (1 over 2 s)"), "{markdown}");
+}
