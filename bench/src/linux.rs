@@ -5,6 +5,7 @@ mod product;
 mod table;
 mod tools;
 mod trial;
+mod window;
 
 use crate::Result;
 use clap::{Parser, ValueEnum};
@@ -22,6 +23,8 @@ enum Part {
     Protocols,
     /// A normal test against the simulator's and llama-server's clocks.
     Accuracy,
+    /// The same, and a sweep, with the window drawing live.
+    Window,
     /// A sweep of llama-server with two slots.
     Knee,
     /// From the start of the command to its first request.
@@ -58,6 +61,7 @@ pub fn main() -> Result<()> {
             Part::Scale => suite.scale(),
             Part::Protocols => suite.protocols(),
             Part::Accuracy => product::accuracy()?,
+            Part::Window => window::accuracy()?,
             Part::Knee => product::knee()?,
             Part::Startup => product::startup()?,
         }

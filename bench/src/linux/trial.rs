@@ -39,9 +39,13 @@ impl Trial {
     }
 
     pub fn simulator(&self) -> Result<Simulator> {
+        let reply = " meadow".repeat(self.tokens);
         // Some peers take an early role event for the first token, and it is their timing that is compared here.
-        let model =
-            Model::new(MODEL).opens_late().first_token_ms(200).interval_ms(self.interval_ms).tokens(self.tokens);
+        let model = Model::new(MODEL)
+            .opens_late()
+            .first_token_ms(200)
+            .interval_ms(self.interval_ms)
+            .reply(move |_| reply.clone());
         let options = Simulator::options().record();
         Ok(on_core(SERVER_CORE, || if self.tls { options.tls() } else { options }.start(vec![model]))?)
     }

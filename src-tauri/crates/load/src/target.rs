@@ -45,11 +45,11 @@ impl Target {
         let conditions = [
             self.ttft_ms
                 .map(|ms| Unit::Millis.format(ms))
-                .map(|Text { en, zh }| text!("start within {en}", "在 {zh}内开始")),
+                .map(|Text { en, zh }| text!("start within {en}", "在 {zh} 内开始")),
             self.tokens_per_s.map(|speed| text!("stream {speed} tokens/s", "速度达到 {speed} token/秒")),
             self.latency_ms
                 .map(|ms| Unit::Millis.format(ms))
-                .map(|Text { en, zh }| text!("end within {en}", "在 {zh}内结束")),
+                .map(|Text { en, zh }| text!("end within {en}", "在 {zh} 内结束")),
         ];
         let Text { en, zh } = Text::join(&conditions.into_iter().flatten().collect::<Vec<_>>(), &text!(" and ", "且"));
         text!("{}% {en}", "{}% 的请求{zh}", self.percent)

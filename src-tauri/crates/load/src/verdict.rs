@@ -70,7 +70,7 @@ impl ModelSweep {
             (Some(capacity), missed) => {
                 let Text { en, zh } = plan.sweep.describe(capacity);
                 match missed {
-                    Some(_) => text!("Up to {en}, {target}.", "直到 {zh}，{target_zh}。"),
+                    Some(_) => text!("Up to {en}, {target}.", "不超过 {zh}时，{target_zh}。"),
                     None => text!(
                         "Up to {en}, the most that was tried, {target}.",
                         "直到已测的最高档（{zh}），{target_zh}。"

@@ -41,7 +41,7 @@
       <Table label={t.levels} {columns} rows={model.levels} key={(level) => level.round}>
         {#snippet cells(level)}
           <td>
-            <span class="row">
+            <span class="row wrap">
               {level.level}
               {#if level.level === model.knee}<Badge tone="accent" hint={t.kneeHint}>{t.knee}</Badge>{/if}
               {#if level.level === model.capacity}<Badge tone="good">{t.capacity}</Badge>{/if}

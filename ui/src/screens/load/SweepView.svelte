@@ -9,7 +9,7 @@
   import ModelLevels from "./ModelLevels.svelte";
   import { t } from "./text";
 
-  const CHART_WIDTH = 340;
+  const CHART_WIDTH = 310;
   /** Drawing takes a processor that measuring may need. */
   const REDRAW_MS = 1000;
 

@@ -1,0 +1,80 @@
+//! The Load screen in the real window.
+
+use serde_json::json;
+use tokenpace_sim::{Model, Simulator};
+use tokenpace_testkit::Home;
+use tokenpace_testkit::window::Window;
+
+const APP: &str = env!("CARGO_BIN_EXE_tokenpace-desktop");
+
+#[test]
+fn a_sweep_draws_live_finds_the_knee_and_is_kept() {
+    let model = Model::new("two-slots").first_token_ms(150).interval_ms(20).tokens(40).jitter(0.1, 1);
+    let simulator = Simulator::options().slots(2).record().start(vec![model]).unwrap();
+    let home = Home::new();
+    let Some(mut window) = Window::open(APP, &home) else { return };
+    window.call("save_provider", json!({"draft": {"name": "Lab", "url": simulator.url()}, "agreed": true})).unwrap();
+    window.call("list_models", json!({"provider": "lab"})).unwrap();
+    window.restart();
+    window.go("Load");
+    window.wait_for_text("No sweeps yet");
+    window.click("Choose models");
+    window.click("two-slots");
+    window.click("Done");
+
+    window.fill("Levels", "1, many");
+    window.wait_for_text("\"many\" is not a level");
+    window.fill("Levels", "1, 2, 6");
+    window.fill("Requests a level", "6");
+    window.fill("Start within (s)", "0.8");
+    window.wait_for_text("Up to 19 requests");
+    window.screenshots("load-form");
+    window.click("Start sweep");
+
+    window.wait_for_text("of 6 requests");
+    assert!(window.wait_for_charts().iter().any(|chart| chart.contains("Open requests")));
+    window.wait_for_text("The knee is at 2 streams.");
+    window.wait_for_text("Up to 2 streams, 95% start within 800 ms.");
+    assert_eq!(simulator.generations().len(), 19);
+    window.click("p99");
+    window.wait_for_text("~ marks a percentile");
+
+    window.restart();
+    window.go("Load");
+    window.click("two-slots: Up to 2 streams");
+    assert!(window.wait_for_charts().iter().any(|chart| chart.contains("against throughput")));
+    window.screenshots("load-result");
+}
+
+#[test]
+fn a_context_sweep_of_the_demo_is_labelled_and_can_be_stopped() {
+    let home = Home::new();
+    let Some(window) = Window::open(APP, &home) else { return };
+    window.go("Load");
+    window.click("Choose models");
+    window.click("quick");
+    window.click("Done");
+    window.click("Prompt tokens");
+    window.fill("Levels", "1k 4k 16k 900k");
+    window.click("Options");
+    window.fill("Output cap (tokens)", "20");
+    window.screenshots("load-options");
+    window.click("Start sweep");
+    window.wait_for_text("900000");
+    window.wait_for_text("Simulated");
+    window.screenshots("load-live");
+    window.click("Stop");
+    window.wait_for_text("at 16000 prompt tokens.");
+    window.screenshots("load-context");
+}
+
+#[test]
+fn the_selftest_shows_this_computers_error() {
+    let home = Home::new();
+    let Some(window) = Window::open(APP, &home) else { return };
+    window.go("Load");
+    window.click("Run self-test");
+    window.wait_for_text("First-token error");
+    window.wait_for_text("2,048");
+    window.screenshots("load-selftest");
+}
