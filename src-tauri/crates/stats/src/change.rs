@@ -4,9 +4,11 @@
 //! each limited so that no outlier counts for much, add up (a CUSUM) until they are too many to be chance. Only
 //! earlier checks are ever consulted: a change that was reported stays reported as the series grows.
 
+use crate::noise::Noise;
 use crate::percentile_of_sorted;
 
-const DAY: i64 = 86_400;
+const HOUR: i64 = 3600;
+const DAY: i64 = 24 * HOUR;
 const REFERENCE_DAYS: usize = 7;
 /// How many seconds from the same time of day a reference check may be.
 const SAME_TIME: i64 = 4_000;
@@ -18,12 +20,12 @@ const SETTLING: usize = 16;
 const LEAST_RATIO: f64 = 1.35;
 /// Until the rhythm is known, only a jump of this size is told apart from it.
 const SUDDEN_RATIO: f64 = 1.6;
-/// The noise of a logarithm is taken to be at least this, so that a very steady server is not held to its own hair.
-const LEAST_NOISE: f64 = 0.15;
+/// The same where the checks lie hours apart within a day, which gives a rhythm the most room.
+const SUDDEN_RATIO_OVER_HOURS: f64 = 1.85;
 /// In units of noise: what a check must exceed to count, the most that it counts, and the sum that is a change.
-const ALLOWANCE: f64 = 1.1;
-const MOST_SURPRISE: f64 = 2.2;
-const ALARM: f64 = 4.1;
+const ALLOWANCE: f64 = 1.0;
+const MOST_SURPRISE: f64 = 2.0;
+const ALARM: f64 = 3.1;
 
 /// A positive figure and when it was measured, in seconds since 1970.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -74,7 +76,7 @@ struct Watch {
     seen: Vec<Seen>,
     /// For each earlier day, the first check that is not before this time of day.
     day_cursors: [usize; REFERENCE_DAYS],
-    mean_surprise: f64,
+    noise: Noise,
     excursions: [Excursion; 2],
     level: f64,
     /// Where the present level began, and the level before it.
@@ -89,8 +91,12 @@ impl Watch {
         let usual = rhythm.or_else(|| self.lately()).unwrap_or(log);
         self.seen.push(Seen { index, at: check.at, log, usual, knows_rhythm: rhythm.is_some(), level: self.level });
         let surprise = log - usual - self.level;
-        // 1.25 turns a mean absolute deviation into a standard one.
-        let noise = (1.25 * self.mean_surprise).max(LEAST_NOISE);
+        // The latest checks may be the start of a change, which must not pass for noise.
+        if now > BASELINE {
+            let earlier = &self.seen[now - BASELINE];
+            self.noise.learn(earlier.log - earlier.usual - earlier.level);
+        }
+        let (noise, alarm) = (self.noise.unit(), self.alarm());
         if now >= BASELINE {
             for (side, sign) in [1.0, -1.0].into_iter().enumerate() {
                 let excursion = &mut self.excursions[side];
@@ -99,20 +105,22 @@ impl Watch {
                 }
                 let counted = (sign * surprise / noise).clamp(-MOST_SURPRISE / 4.0, MOST_SURPRISE);
                 excursion.sum = (excursion.sum + counted - ALLOWANCE).max(0.0);
-                if excursion.sum >= ALARM {
+                if excursion.sum >= alarm {
                     let start = excursion.start;
                     self.excursions = Default::default();
                     return self.judge(start, sign);
                 }
             }
         }
-        if now > 0 && self.excursions.iter().all(|excursion| excursion.sum < MOST_SURPRISE - ALLOWANCE + 0.1) {
-            let limit = if now < BASELINE { 4.0 * LEAST_NOISE } else { MOST_SURPRISE * noise };
-            self.mean_surprise += (surprise.abs().min(limit) - self.mean_surprise) / now.min(48) as f64;
-        }
         if self.excursions.iter().all(|excursion| excursion.sum == 0.0) {
             self.settle();
         }
+    }
+
+    /// More checks a day give chance more tries. False alarms fall by a factor of e² with each unit of the sum.
+    fn alarm(&self) -> f64 {
+        let checks_an_hour = (self.seen.len() - self.day_cursors[0]) as f64 / 24.0;
+        ALARM + checks_an_hour.clamp(1.0, 12.0).ln() / 2.0
     }
 
     fn same_time_on_earlier_days(&mut self, at: i64) -> Option<f64> {
@@ -161,7 +169,9 @@ impl Watch {
             // Where today stayed as it was, it is the earlier days that were unusual.
             differs_from_last(BASELINE, LEAST_RATIO) || differs_from_last(200, LEAST_RATIO)
         } else {
-            differs_from_last(BASELINE, SUDDEN_RATIO) || self.last_step.is_some()
+            let span = moved[moved.len() - 1].at - self.seen[start.saturating_sub(BASELINE)].at;
+            let ratio = if (3 * HOUR..DAY).contains(&span) { SUDDEN_RATIO_OVER_HOURS } else { SUDDEN_RATIO };
+            differs_from_last(BASELINE, ratio) || self.last_step.is_some()
         };
         if step < LEAST_RATIO.ln() || !is_change {
             return;

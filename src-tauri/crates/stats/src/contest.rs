@@ -1,5 +1,6 @@
 //! A comparison of several models in paired rounds, which may be looked at after each.
 
+use crate::ERROR_RATE;
 use crate::bet::CONVINCING;
 use crate::duel::{Advantage, Duel};
 
@@ -34,8 +35,8 @@ pub enum Place {
     Withdrawn,
 }
 
-/// Models are known by their index. The best one is dropped at most 2.5 % of the time, so equal models get a
-/// winner at most 5 % of the time, however many there are.
+/// Models are known by their index. Equal models get a winner at most 5 % of the time, however many there are: each
+/// way to a winner takes the mean wealth of all their bets, itself a fair bet, to 20.
 #[derive(Clone, Debug)]
 pub struct Contest {
     better: Better,
@@ -66,6 +67,12 @@ impl Contest {
         }
         while let Some((loser, by)) = self.clearest_loser() {
             self.places[loser] = Place::Beaten { by, round: self.rounds };
+        }
+        let running = self.running();
+        if let Some(&by) = running.iter().find(|model| self.has_beaten_all(**model, &running)) {
+            for loser in running.into_iter().filter(|model| *model != by) {
+                self.places[loser] = Place::Beaten { by, round: self.rounds };
+            }
         }
     }
 
@@ -140,6 +147,17 @@ impl Contest {
     fn evidence_against(&self, model: usize) -> f64 {
         let rivals = (0..self.places.len()).filter(|rival| *rival != model);
         rivals.map(|rival| self.duels[rival][model].ahead.wealth() / (self.places.len() - 1) as f64).sum()
+    }
+
+    /// Whether no group of rivals can be its equals. Among equals, the mean wealth over all ordered pairs is a fair
+    /// bet, and the leader's own bets must carry that mean. The closest rivals make the hardest group of each size.
+    fn has_beaten_all(&self, leader: usize, running: &[usize]) -> bool {
+        let rivals = || running.iter().copied().filter(|rival| *rival != leader);
+        let mut wealths: Vec<f64> = rivals().map(|rival| self.duels[leader][rival].ahead.wealth()).collect();
+        wealths.sort_by(f64::total_cmp);
+        let is_refuted =
+            |count: usize| wealths[..count].iter().sum::<f64>() * ERROR_RATE >= (count * (count + 1)) as f64;
+        (1..=wealths.len()).all(is_refuted) && !rivals().any(|rival| self.are_tied(leader, rival))
     }
 
     fn clearest_loser(&self) -> Option<(usize, usize)> {

@@ -6,6 +6,7 @@ mod change;
 mod contest;
 mod duel;
 mod interval;
+mod noise;
 mod proportion;
 
 pub use average::{mean, median, percentile, percentile_in_place, percentile_of_sorted};

@@ -3,7 +3,7 @@ use std::f64::consts::TAU;
 use fastrand::Rng;
 use tokenpace_stats::{Change, Check, find_changes};
 
-use crate::noise::heavy_tailed;
+use crate::noise::{heavy_tailed, normal};
 
 const HOUR: i64 = 3600;
 const MONTHS: usize = 60;
@@ -63,7 +63,32 @@ fn a_sudden_daily_rush_is_learnt_from_its_first_evening() {
     let changes: Vec<Change> = (0..MONTHS).flat_map(|_| find_changes(&month(HOUR, evening_rush, &mut rng))).collect();
     let later = changes.iter().filter(|change| change.since > 48).count();
     println!("{} false changes in {MONTHS} months, {later} after the second day", changes.len());
-    assert!(changes.iter().filter(|change| is_slower(change)).count() <= MONTHS && later <= MONTHS / 5);
+    assert!(changes.len() <= MONTHS && later <= MONTHS / 5);
+}
+
+#[test]
+fn noisy_and_wandering_servers_raise_at_most_one_false_alarm_a_month() {
+    let mut rng = Rng::with_seed(7);
+    for (deviation, correlation) in [(0.25, 0.0), (0.2, 0.5_f64)] {
+        let (mut false_changes, mut flagged, mut noise) = (0, 0, 0.0);
+        for _ in 0..MONTHS * 2 {
+            let check = |hour: i64| {
+                noise = correlation * noise + (1.0 - correlation.powi(2)).sqrt() * deviation * normal(&mut rng);
+                Check { at: hour * HOUR, value: 600.0 * wave(hour as f64) * f64::exp(noise) }
+            };
+            let mut checks: Vec<Check> = (0..720).map(check).collect();
+            false_changes += find_changes(&checks).len();
+            let since = rng.usize(72..700);
+            checks[since..].iter_mut().for_each(|check| check.value *= 2.0);
+            flagged +=
+                usize::from(find_changes(&checks[..since + 5]).iter().any(|it| is_slower(it) && it.noticed >= since));
+        }
+        println!(
+            "{deviation}, {correlation}: {false_changes} false changes and {flagged} doublings in {} months",
+            MONTHS * 2
+        );
+        assert!(false_changes <= MONTHS * 2 && flagged > MONTHS * 4 / 3);
+    }
 }
 
 #[test]

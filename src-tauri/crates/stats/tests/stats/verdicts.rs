@@ -71,18 +71,27 @@ fn more_models_and_smaller_differences_take_longer() {
     let rounds = median_rounds(&eight);
     let called = share(&many(1000, &[1.0, 1.1], Weather::Calm), |contest| contest.decision() == Decision::Winner(0));
     println!("30 % among eight: a median of {rounds} rounds; 10 % between two: {called} called");
-    assert!(rounds <= 25.0 && called > 0.2);
+    assert!(rounds <= 18.0 && called > 0.2);
 }
 
 #[test]
 fn equal_models_seldom_get_a_winner() {
     for weather in [Weather::Calm, Weather::Drift, Weather::HeavyTails, Weather::ColdStart] {
-        for (count, times) in [(2000, &[1.0; 2][..]), (100, &[1.0; 8]), (300, &[1.0, 1.0, 3.0, 3.0])] {
+        for (count, times) in [(2000, &[1.0; 2][..]), (500, &[1.0; 3]), (100, &[1.0; 8]), (300, &[1.0, 1.0, 3.0, 3.0])]
+        {
             let won = share(&many(count, times, weather), |contest| matches!(contest.decision(), Decision::Winner(_)));
             println!("{weather:?}, {times:?}: {won} false winners");
             assert!(won <= 0.05);
         }
     }
+}
+
+#[test]
+fn one_noisy_model_among_steady_equals_seldom_wins() {
+    let mut rng = Rng::with_seed(8);
+    let mut round = || [1.0, 0.1, 0.1, 0.1].map(|noise| Trial::Measured((noise * normal(&mut rng)).exp())).to_vec();
+    let contests: Vec<Contest> = (0..500).map(|_| play(4, &mut round)).collect();
+    assert!(share(&contests, |contest| matches!(contest.decision(), Decision::Winner(_))) <= 0.05);
 }
 
 #[test]
