@@ -21,6 +21,7 @@ fn a_comparison_runs_until_decided_and_is_found_again() {
     window.wait_for_text("of at most 30 · Undecided");
     window.screenshots("verdict-live");
     window.wait_for_text("quick is faster, decided in");
+    window.wait_for_text("Leader's advantage");
     window.wait_for_text("Beaten in round");
     assert!(window.text().contains("times as long as quick to its first token (95 % interval"));
     window.screenshots("verdict");
@@ -54,7 +55,7 @@ fn a_trend_explains_yesterday_evening_and_opens_its_runs() {
     window.screenshots("heat-map");
 
     window.click("Yesterday evening");
-    window.wait_for_text("did not run as in the two weeks before");
+    window.wait_for_text("did worse than usual");
     assert!(window.texts("li").iter().any(|told| told.starts_with("quick") && told.contains("First answer")));
     window.screenshots("yesterday-evening");
 
@@ -66,7 +67,7 @@ fn a_trend_explains_yesterday_evening_and_opens_its_runs() {
     window.press(&[key::ENTER]);
     window.wait_for_text("Leaderboard");
     window.click("Back");
-    window.wait_for_text("quick did not run");
+    window.wait_for_text("quick did worse");
     window.click("Show trend");
     window.wait_for_text("Was it slow?");
     window.screenshots("one-trend");
@@ -113,4 +114,9 @@ fn an_imported_run_shows_its_location() {
     window.wait_for_text("Runs added: 1.");
     window.click("Trends");
     assert!(window.wait_for_charts()[0].contains("m · @ lisbon"));
+    window.click("Yesterday evening");
+    window.wait_for_text("Nothing was measured in this period");
+    window.screenshots("nothing-measured");
+    window.click("Set up a monitor");
+    window.wait_until_gone("Nothing was measured in this period");
 }

@@ -602,7 +602,11 @@ export type PeriodReview = { sentence: Text,
 /**
  * Those with the most to answer for come first.
  */
-troubles: Array<Trouble>, };
+troubles: Array<Trouble>, 
+/**
+ * There was too little to go by.
+ */
+needs_monitor: boolean, };
 
 export type PrefixCache = "cold" | "warm";
 

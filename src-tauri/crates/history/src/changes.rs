@@ -13,7 +13,7 @@ use tokenpace_measure::{Metric, Result, Text};
 use tokenpace_stats::{Check, find_changes, median};
 use ts_rs::TS;
 
-const WATCHED: [Figure; 2] = [Figure::Metric(Metric::TtftMs), Figure::Metric(Metric::DecodeTokensPerS)];
+pub(crate) const WATCHED: [Figure; 2] = [Figure::Metric(Metric::TtftMs), Figure::Metric(Metric::DecodeTokensPerS)];
 /// The weeks with checks that teach the detector a series' level, noise and rhythm.
 const LEARNING_WEEKS: i64 = 8;
 /// A change back to within this factor ends the one before it.
@@ -25,7 +25,7 @@ const MOST_TOLD: usize = 50;
 pub(crate) struct Spell {
     pub since: i64,
     /// When it went back, or gave way to another change.
-    until: Option<i64>,
+    pub until: Option<i64>,
     before: f64,
     after: f64,
 }
@@ -70,7 +70,7 @@ fn in_words(series: &Series, among: &[Series], figure: Figure, spell: Spell, zon
     let sentence = match until.map(|until| moment(until, zone)) {
         None => Text {
             en: format!("{en} since {}: {}.", start.en, what.en),
-            zh: format!("自 {} 起{zh}：{}。", start.zh, what.zh),
+            zh: format!("从 {} 起{zh}：{}。", start.zh, what.zh),
         },
         Some(end) => Text {
             en: format!("{en} from {} until {}: {}.", start.en, end.en, what.en),

@@ -93,7 +93,7 @@ impl Figure {
         let (label, before, after) = (self.label(), self.unit().format(before), self.unit().format(after));
         Text {
             en: format!("{} from {} to {}", label.en.to_lowercase(), before.en, after.en),
-            zh: format!("{}从 {} 变为 {}", label.zh, before.zh, after.zh),
+            zh: format!("{} {} → {}", label.zh, before.zh, after.zh),
         }
     }
 }

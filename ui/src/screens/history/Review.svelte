@@ -3,6 +3,7 @@
   import { Button, Card } from "$components";
   import { call } from "$lib/call";
   import { say } from "$lib/language.svelte";
+  import { go } from "$lib/navigation.svelte";
   import { query } from "$lib/query.svelte";
   import Findings from "./Findings.svelte";
   import { periods, t } from "./text";
@@ -15,7 +16,10 @@
 
 {#if review.value}
   <Card>
-    <h2 role="status">{say(review.value.sentence)}</h2>
+    <div class="row">
+      <h2 class="grow" role="status">{say(review.value.sentence)}</h2>
+      {#if review.value.needs_monitor}<Button onclick={() => go("monitors")}>{t.setUpMonitor}</Button>{/if}
+    </div>
     {#if review.value.troubles.length}<Findings findings={review.value.troubles} span={() => view.filter} />{/if}
   </Card>
 {:else}

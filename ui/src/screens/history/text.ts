@@ -35,6 +35,7 @@ export const t = defineText({
   noMatchHint: ["Try a longer period or fewer filters.", "请尝试更长的时间段或减少筛选条件。"],
 
   whySlow: ["Was it slow? See what was different:", "觉得慢？看看当时有何不同："],
+  setUpMonitor: ["Set up a monitor", "设置监控"],
   showTrend: ["Show trend", "查看趋势"],
 
   started: ["Started", "开始时间"],

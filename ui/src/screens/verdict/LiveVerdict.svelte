@@ -14,9 +14,10 @@
 </script>
 
 {#if verdict.value}
-  {const { rounds, max_rounds, sentence, standings } = $derived(verdict.value)}
+  {const { outcome, rounds, max_rounds, sentence, standings } = $derived(verdict.value)}
   <Card>
-    <p role="status"><strong>{t.round(Math.min(rounds + 1, max_rounds), max_rounds)}</strong> · {say(sentence)}</p>
+    {const round = $derived(outcome === "undecided" ? Math.min(rounds + 1, max_rounds) : rounds)}
+    <p role="status"><strong>{t.round(round, max_rounds)}</strong> · {say(sentence)}</p>
     {#if standings.some(({ is_out }) => is_out)}
       <div class="row wrap">
         {#each standings.filter(({ is_out }) => is_out) as { lane, name, status } (lane)}

@@ -91,7 +91,7 @@ fn undecided(verdict: &Verdict, first: &Standing, second: &Standing, is_final: b
         )),
         None => second
             .ratio
-            .filter(|_| !is_final)
+            .filter(|ratio| !is_final && *ratio > 1.0)
             .map(|_| text!("{a} leads so far, which may be chance.", "{a} 暂时领先，但可能是偶然。")),
     };
     margin.into_iter().chain(failures([first, second])).fold(opening, Text::then)

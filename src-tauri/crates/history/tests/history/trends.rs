@@ -2,6 +2,7 @@ use crate::scene::{FAILED, FIRST_TOKEN, HOUR, MONDAY, Scene, run};
 use jiff::{Timestamp, tz::TimeZone};
 use tokenpace_core::{Prompt, Run, RunKind};
 use tokenpace_history::{Figure, Filter, catch_up, changes, delete_runs, fill_demo_month, heat_map, review, trend};
+use tokenpace_measure::{Cause, Flag};
 
 fn hours(from: i64, to: i64) -> Filter {
     Filter { from: Some(MONDAY + from * HOUR), to: Some(MONDAY + to * HOUR), ..Filter::default() }
@@ -115,6 +116,39 @@ fn a_review_names_what_was_worse_than_usual() {
     assert!(reviewed(42, 48).sentence.en.contains("as it usually does"));
     assert!(reviewed(0, 6).sentence.en.contains("too few earlier"));
     assert!(reviewed(100, 106).sentence.en.starts_with("Nothing was measured"));
+}
+
+#[test]
+fn a_review_tells_a_bad_evening_from_a_habit_an_old_slowdown_and_an_outlier() {
+    let model = |name, is_slow: fn(i64) -> bool| {
+        (0..240).map(move |hour| run(hour, name, &[if is_slow(hour) { 2000.0 } else { 500.0 }]))
+    };
+    let models = [
+        model("habit", |hour| hour % 24 >= 18),
+        model("old", |hour| hour >= 160),
+        model("once", |hour| hour >= 234),
+        model("outlier", |hour| hour == 238),
+    ];
+    let scene = Scene::with(models.into_iter().flatten());
+    let troubles = review(&scene.core, &hours(237, 240)).unwrap().unwrap().troubles;
+    let mut told: Vec<_> =
+        troubles.iter().map(|it| (it.model.as_str(), it.sentence.en.split_once("500 ms.").unwrap().1)).collect();
+    told.sort();
+    let (habit, old) = (" It is usually slow at this time of day.", " It had been slower for 3 days already.");
+    assert_eq!(told, [("habit", habit), ("old", old), ("once", "")]);
+}
+
+#[test]
+fn a_review_tells_of_limits_that_no_trend_shows() {
+    let (mut limited, mut spent) = (run(30, "m", &[FAILED, FAILED, 500.0]), run(31, "m", &[FAILED]));
+    for stored in &mut limited.models[0].samples[..2] {
+        (stored.sample.cause, stored.sample.flags) = (Some(Cause::RateLimit), vec![Flag::Retried]);
+    }
+    spent.models[0].samples[0].sample.cause = Some(Cause::Quota);
+    let scene = Scene::with((0..30).map(|hour| run(hour, "m", &[500.0])).chain([limited, spent]));
+    let told = |hour| review(&scene.core, &hours(hour, hour + 1)).unwrap().unwrap().troubles.remove(0).sentence.en;
+    assert_eq!(told(30), "2 requests did not get through: the rate limit was reached.");
+    assert_eq!(told(31), "One request did not get through: the credit or quota was spent.");
 }
 
 #[test]
