@@ -88,7 +88,7 @@ fn a_primary_and_two_fallbacks_are_chosen_from_thirty_models_and_applied() {
     window.click("Save");
     window.wait_for_text("Loses most on freezes");
 
-    window.click("The best steady model");
+    window.click("Loses most on freezes");
     window.wait_for_text("2 graded requests in 1 run");
     window.screenshots("routing-detail");
     window.click("Open the newest run");

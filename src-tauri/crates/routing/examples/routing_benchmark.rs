@@ -1,6 +1,6 @@
 //! Times a route over 30 models with a million samples stored, all of them within the days that it looks at.
 //!
-//! `cargo run --release --example routing_benchmark -- FOLDER` fills FOLDER once (about 1.3 GB) and reuses it.
+//! `cargo run --release --example routing_benchmark -- FOLDER` fills FOLDER once (about 1.6 GB) and reuses it.
 
 use jiff::{SignedDuration, Timestamp};
 use std::path::PathBuf;

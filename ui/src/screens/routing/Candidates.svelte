@@ -1,7 +1,7 @@
 <script lang="ts">
   import { Badge, Button, Figure, Grade, metricColumn, Stat, Table, type Column } from "$components";
   import type { RouteCandidate } from "$lib/bindings";
-  import { duration, number, percent, rate, relativeTime } from "$lib/format";
+  import { duration, number, percent, rate, relativeTime, withUnit } from "$lib/format";
   import { say } from "$lib/language.svelte";
   import { criteria } from "$lib/metrics";
   import { openRun } from "$lib/navigation.svelte";
@@ -78,7 +78,7 @@
     <div class="stack">
       <div class="criteria">
         {#each model.criteria as { criterion, weight, score } (criterion)}
-          <Stat label={say(criteria[criterion])} hint={t.weighs(weight)} text={number(score)} />
+          <Stat label={say(criteria[criterion])} hint={t.weighs(weight)} text={withUnit(score, "/ 100")} />
         {/each}
       </div>
       <div class="row">
