@@ -105,6 +105,12 @@ impl Evaluation {
         self.ranking.iter().map(|index| &self.models[*index])
     }
 
+    /// The sentence for lists of runs. It is stored, so it leaves out costs, which a user's price may yet correct.
+    pub(crate) fn into_headline(mut self) -> Text {
+        self.models.iter_mut().for_each(|model| model.cost_per_right_answer = None);
+        verdict::sentence(&self.ranked().collect::<Vec<_>>())
+    }
+
     /// Whether a model did worse than in the baseline, or answered too little to show that it did not.
     pub fn misses_baseline(&self) -> bool {
         self.models.iter().any(|model| matches!(model.shift(), Some(Shift::Drop | Shift::Unknown)))

@@ -97,5 +97,5 @@ async fn ask_all(runner: &Runner, lane: &Lane, requests: &[Request]) {
 fn conclude(core: &Core, id: &str) -> Result<Record> {
     let run = core.run(id)?;
     let record = Record::of(core, &run)?;
-    Ok(Record { sentence: Evaluation::of_record(core, &run, record.clone())?.sentence, ..record })
+    Ok(Record { sentence: Evaluation::of_record(core, &run, record.clone())?.into_headline(), ..record })
 }

@@ -11,7 +11,9 @@ static LABEL: LazyLock<Regex> = LazyLock::new(|| {
     )
     .expect("a valid pattern")
 });
-static ASIDE: LazyLock<Regex> = LazyLock::new(|| Regex::new(r"\([^()\n]*\)").expect("a valid pattern"));
+/// A remark in brackets, which LaTeX's are not, or the number of a list's item.
+static ASIDE: LazyLock<Regex> =
+    LazyLock::new(|| Regex::new(r"(?m)(^|[^\\])\([^()\n]*\)|^ *[0-9]{1,2}[.)] +\b").expect("a valid pattern"));
 static THEREFORE: LazyLock<Regex> =
     LazyLock::new(|| Regex::new(r", so |therefore|所以|因此").expect("a valid pattern"));
 
@@ -21,8 +23,13 @@ pub(super) fn labelled(text: &str) -> Option<&str> {
     text[label.get_match().end()..].lines().find(|line| line.chars().any(char::is_alphanumeric))
 }
 
-/// A line without its remarks in brackets and what leads up to a "so", as long as the rest still `answers`.
+/// The text without its asides, as long as the rest still `answers`.
+pub(super) fn without_asides(text: &str, answers: impl Fn(&str) -> bool) -> Cow<'_, str> {
+    Some(ASIDE.replace_all(text, "$1 ")).filter(|rest| answers(rest)).unwrap_or(Cow::Borrowed(text))
+}
+
+/// A line without its asides and what leads up to a "so", as long as the rest still `answers`.
 pub(super) fn gist(line: &str, answers: impl Fn(&str) -> bool) -> String {
-    let line = Some(ASIDE.replace_all(line, " ")).filter(|rest| answers(rest)).unwrap_or(Cow::Borrowed(line));
+    let line = without_asides(line, &answers);
     THEREFORE.split(&line).last().filter(|rest| answers(rest)).unwrap_or(&line).to_owned()
 }

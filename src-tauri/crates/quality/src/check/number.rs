@@ -105,8 +105,8 @@ impl Expected {
         (number - self.value).abs() <= self.tolerance + self.value.abs() * f64::EPSILON
     }
 
-    pub(super) fn judge(&self, prompt: &str, answer: &str) -> Judgement {
-        let answer = plain(answer);
+    pub(super) fn judge(&self, prompt: &str, reply: &str) -> Judgement {
+        let answer = plain(reply);
         let labelled =
             conclusion::labelled(&answer).map(|line| conclusion::gist(line, |rest| !all_in(rest).is_empty()));
         let result = labelled.as_deref().and_then(|line| line.rsplit('=').next()).unwrap_or_default();
@@ -114,7 +114,7 @@ impl Expected {
         {
             return Err(text!("It gave two answers: {}", "给出了两个答案：{}", both.as_str().trim()));
         }
-        let Some(given) = self.concluded(prompt, &answer, result) else {
+        let Some(given) = self.concluded(prompt, &answer, result, &in_bold(reply)) else {
             return Err(text!("The answer holds no number.", "回答中没有数字。"));
         };
         require(self.accepts(given) || is_percentage(&answer, given, self.value), || {
@@ -122,8 +122,8 @@ impl Expected {
         })
     }
 
-    /// The first number of the labelled `result`, else the answer's last.
-    fn concluded(&self, prompt: &str, answer: &str, result: &str) -> Option<f64> {
+    /// The first number of the labelled `result`, else the only one in `bold`, else the answer's last.
+    fn concluded(&self, prompt: &str, answer: &str, result: &str, bold: &[f64]) -> Option<f64> {
         // In "42 are left after 3 days" the 3 only repeats the question.
         let mut repeated = all_in(&fold(prompt));
         if repeated.iter().any(|number| self.accepts(*number)) {
@@ -131,10 +131,30 @@ impl Expected {
         }
         repeated.sort_by(f64::total_cmp);
         let is_new = |number: &&f64| repeated.binary_search_by(|other| other.total_cmp(number)).is_err();
-        let (labelled, numbers) = (all_in(result), all_in(answer));
-        let found = labelled.iter().find(is_new).or(labelled.first()).or_else(|| numbers.iter().rev().find(is_new));
-        found.copied().or_else(|| last_spelled(answer)).or(numbers.last().copied())
+        let new_in = |text: &str| all_in(text).iter().rfind(is_new).copied();
+        let labelled = all_in(result);
+        let mut stressed = bold.iter().filter(is_new);
+        let only_stressed = stressed.next().filter(|first| stressed.all(|other| other == *first));
+        let marked = labelled.iter().find(is_new).or(labelled.first()).or(only_stressed).copied();
+        marked
+            .or_else(|| new_in(&conclusion::without_asides(answer, |rest| new_in(rest).is_some())))
+            .or_else(|| last_spelled(answer))
+            .or_else(|| all_in(answer).pop())
     }
+}
+
+/// A heading such as "**Step 1**" stresses no result.
+fn in_bold(reply: &str) -> Vec<f64> {
+    let spans = reply.split("**").skip(1).step_by(2).map(plain);
+    spans
+        .filter(|span| !span.contains("step") && !span.contains(['步', ':', '\n']))
+        .flat_map(|span| all_in(&span))
+        .collect()
+}
+
+/// The number that this text is, written the usual way: "1200" or "1,200", but not the code "007".
+pub(super) fn written_as(text: &str) -> Option<f64> {
+    all_in(text).pop().filter(|number| number.to_string() == text.replace(',', ""))
 }
 
 pub(super) fn is_in(answer: &str, number: f64) -> bool {
@@ -142,9 +162,11 @@ pub(super) fn is_in(answer: &str, number: f64) -> bool {
     all_in(&answer).into_iter().any(|given| given == number || is_percentage(&answer, given, number))
 }
 
-/// A spreadsheet's cell that shows 15% holds 0.15.
+/// A spreadsheet's cell that shows 15% holds 0.15. "100% sure" is no answer of 1.
 fn is_percentage(answer: &str, given: f64, share: f64) -> bool {
-    (given / 100.0 - share).abs() <= 1e-12 && answer.replace([' ', '\\'], "").contains(&format!("{given}%"))
+    share.fract() != 0.0
+        && (given / 100.0 - share).abs() <= 1e-12
+        && answer.replace([' ', '\\'], "").contains(&format!("{given}%"))
 }
 
 fn plain(answer: &str) -> String {

@@ -10,12 +10,23 @@ pub const HEADER_DEPTH: usize = 50;
 /// The names of the four columns, each in order of preference.
 const NAMES: [&[&str]; 4] = [
     &["prompt", "prompts", "question", "提示词", "问题"],
-    &["expected", "expectedanswer", "expectedoutput", "answer", "期望", "期望值", "答案"],
-    &["check", "检查", "检查方式"],
-    &["system", "systemprompt", "系统提示词"],
+    &[
+        "expected",
+        "expectedanswer",
+        "expectedoutput",
+        "expectedresult",
+        "answer",
+        "期望",
+        "期望值",
+        "预期结果",
+        "标准答案",
+        "答案",
+    ],
+    &["check", "checktype", "检查", "检查方式"],
+    &["system", "systemprompt", "systemmessage", "系统提示词"],
 ];
 
-const TOTALS: [&str; 8] = ["total", "totals", "grandtotal", "subtotal", "sum", "合计", "总计", "小计"];
+const TOTALS: [&str; 9] = ["total", "totals", "grandtotal", "subtotal", "sum", "summe", "合计", "总计", "小计"];
 
 #[derive(Clone)]
 pub struct Record {

@@ -35,6 +35,11 @@ fn contains_does_not_find_a_number_or_a_letter_inside_another() {
         &["42", "14", "4.5", "0.4", "4,000", "-4"],
     );
     assert_marks(&case("", "1200"), &["1,200 people"], &["12000", "1,200,000"]);
+    assert_marks(&case("", "1,200"), &["1200", "1,200"], &["11,200"]);
+    assert_marks(&case("", "1"), &["1"], &["I am 100% sure of 2."]);
+    assert_marks(&case("", "yes"), &["Yes!"], &["No, not since yesterday."]);
+    assert_marks(&case("", "valid"), &["It validates.", "Not invalid: valid."], &["It is invalid."]);
+    assert_marks(&case("", "正确"), &["完全正确"], &["不正确"]);
     assert_marks(&case("", "007"), &["Agent 007"], &["7"]);
     assert_marks(&case("", "No"), &["No, never.", "**no**"], &["I know it is.", "Yes, nothing else."]);
 }
@@ -64,10 +69,25 @@ fn number_reads_the_conclusion() {
         "**Answer**: 42 pens (36 + 6 = 42)",
         "Answer: 42\n\nTo check the answer: 42 / 7 = 6",
         "Answer: 7 boxes hold 42 pens.",
+        "42 pens (3.5 dozen).",
+        "They hold **42 pens**.\n\nThat is 3.5 dozen.",
+        "**Step 1**\nOne box less is 36, and all of them \\(42\\).",
+        "42\n\n1. Count a box\n2. Multiply",
         "Answer: one less would hold 36, so it is 42.",
         "### Final answer\n42\n\nThat took 2 steps.",
     ];
-    let wrong = ["41", "420", "4.2", "-42", "42.4", "42 or maybe 43", "Not 42.\nAnswer: 40", "many", "7 boxes"];
+    let wrong = [
+        "41",
+        "420",
+        "4.2",
+        "-42",
+        "42.4",
+        "42 or maybe 43",
+        "Not 42.\nAnswer: 40",
+        "many",
+        "7 boxes",
+        "**36** (42 is too many)",
+    ];
     assert_marks(&case("number", "42"), &right, &wrong);
     assert_marks(&case("number", "-1234.5"), &["−1,234.50", "a loss: -$1234.5"], &["1234.5", "3-1234.5"]);
     assert_marks(&case("number", "42"), &["Answer: 42 or 42.0"], &["Answer: 42 or 43", "答案：42或43", "Answer: 7"]);

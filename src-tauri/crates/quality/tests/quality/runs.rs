@@ -114,7 +114,8 @@ fn cost_per_right_answer_and_speed_decide_who_is_unbeaten() {
     assert!((0.7..1.5).contains(&(estimate.likely.unwrap() / evaluation.models[0].spend.known)));
     assert_eq!(evaluation.models[3].cost_per_right_answer, None);
     assert_eq!(evaluation.models.iter().map(|model| model.unbeaten).collect::<Vec<_>>(), [true, true, false, false]);
-    assert!(run.headline().en.contains("cheap, with 38, is within chance of that and costs"), "{}", run.headline());
+    assert!(evaluation.sentence.en.contains("cheap, with 38, is within chance of that and costs"));
+    assert_eq!(run.headline().en, "best leads with 40 of 40 right. cheap, with 38, is within chance of that.");
     assert_eq!(evaluation.charts().iter().map(|chart| chart.points.len()).collect::<Vec<_>>(), [4, 3]);
 }
 
