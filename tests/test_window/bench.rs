@@ -2,7 +2,7 @@
 
 use crate::{latest_run, open, save_provider};
 use serde_json::{Value, json};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 use std::{fs, thread};
 use tokenpace_sim::{Model, Simulator};
@@ -53,6 +53,17 @@ fn processes(home: &Home) -> Vec<PathBuf> {
         .collect()
 }
 
+/// A field of a process's `stat`, numbered as in its manual; times are in hundredths of a second.
+fn stat(process: &Path, field: usize) -> f64 {
+    fs::read_to_string(process.join("stat")).unwrap().split(' ').nth(field - 1).unwrap().parse().unwrap()
+}
+
+fn age_ms(home: &Home) -> f64 {
+    let uptime: f64 = fs::read_to_string("/proc/uptime").unwrap().split(' ').next().unwrap().parse().unwrap();
+    let is_app = |process: &PathBuf| fs::read_to_string(process.join("comm")).unwrap().starts_with("tokenpace");
+    uptime * 1e3 - stat(&processes(home).into_iter().find(is_app).unwrap(), 22) * 10.0
+}
+
 fn memory_mib(home: &Home) -> f64 {
     let pss = |process: PathBuf| -> Option<f64> {
         let summary = fs::read_to_string(process.join("smaps_rollup")).ok()?;
@@ -63,10 +74,7 @@ fn memory_mib(home: &Home) -> f64 {
 
 /// Percent of one core while `work` goes on.
 fn cpu_percent(home: &Home, work: impl FnOnce()) -> f64 {
-    let ticks = |process: PathBuf| -> f64 {
-        let stat = fs::read_to_string(process.join("stat")).unwrap();
-        stat.split(' ').skip(13).take(2).map(|field| field.parse::<f64>().unwrap()).sum()
-    };
+    let ticks = |process: PathBuf| stat(&process, 14) + stat(&process, 15);
     let total = || processes(home).into_iter().map(ticks).sum::<f64>();
     let (before, start) = (total(), Instant::now());
     work();
@@ -79,7 +87,7 @@ fn with_two_thousand_models() {
     let bare = Home::new();
     bare.write("tokenpace/tokenpace.db", "not a database ".repeat(500));
     let window = open(&bare).unwrap();
-    thread::sleep(IDLE / 5);
+    thread::sleep(IDLE);
     println!("memory, one sentence on show: {:.0} MiB", memory_mib(&bare));
     drop(window);
 
@@ -89,13 +97,12 @@ fn with_two_thousand_models() {
     let mut window = open(&home).unwrap();
     save_provider(&window, json!({ "name": "Lab", "url": server.url() }));
     let restart = |_| {
-        let start = Instant::now();
         window.restart();
         window.wait_for_text("model-0000");
-        start.elapsed().as_secs_f64() * 1e3
+        age_ms(&home)
     };
-    report("close, start and list the models", (0..TIMES).map(restart).collect());
-    thread::sleep(IDLE / 5);
+    report("from the start to the list of models", (0..TIMES).map(restart).collect());
+    thread::sleep(IDLE);
     println!("memory: {:.0} MiB", memory_mib(&home));
     println!("idle: {:.1} % of a core", cpu_percent(&home, || thread::sleep(IDLE)));
 

@@ -14,7 +14,8 @@
   const SPARE = 4;
 
   let { label, items, rowHeight, key, row }: Props = $props();
-  let height = $state(0);
+  /** Until it is measured, the most that it can be. */
+  let height = $state(innerHeight);
   let scrolled = $state(0);
   const count = $derived(Math.ceil(height / rowHeight) + 2 * SPARE);
   const first = $derived(Math.max(0, Math.min(Math.floor(scrolled / rowHeight) - SPARE, items.length - count)));

@@ -14,6 +14,8 @@
   import Sidebar from "./Sidebar.svelte";
   import { t } from "./text";
 
+  // The first screen loads while the core answers.
+  void screens[navigation.screen]?.();
   const ready = Promise.all([connectEvents().then(followRuns), language.load(), call("glossary").then(learnGlossary)]);
   // Asking for its state starts the routing audit's server, if it was left on.
   ready.then(

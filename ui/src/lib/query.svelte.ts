@@ -8,7 +8,8 @@ export class Query<Value> {
   loading = $state(true);
   #reloads = $state(0);
 
-  constructor(load: () => Promise<Value>) {
+  constructor(load: () => Promise<Value>, known?: Value) {
+    this.value = known;
     $effect(() => {
       void this.#reloads;
       let current = true;
@@ -24,7 +25,7 @@ export class Query<Value> {
   reload = () => void this.#reloads++;
 }
 
-/** Loads now, and again whenever state that `load` reads before its first `await` changes. */
-export function query<Value>(load: () => Promise<Value>): Query<Value> {
-  return new Query(load);
+/** Loads now, and again whenever state that `load` reads before its first `await` changes. `known` shows meanwhile. */
+export function query<Value>(load: () => Promise<Value>, known?: Value): Query<Value> {
+  return new Query(load, known);
 }

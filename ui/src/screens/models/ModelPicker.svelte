@@ -2,18 +2,16 @@
 <script lang="ts">
   import { Badge, Button, Empty, Icon, Loaded, Segmented, VirtualList } from "$components";
   import type { ModelRef } from "$lib/bindings";
-  import { onEvent } from "$lib/events";
   import { toast } from "$lib/feedback.svelte";
   import { number } from "$lib/format";
   import { say } from "$lib/language.svelte";
-  import { query } from "$lib/query.svelte";
   import { common } from "$lib/text";
   import { tip } from "$lib/tooltip.svelte";
   import { catalog, favourites } from "./catalog.svelte";
   import EffortDialog from "./EffortDialog.svelte";
   import ModelRow from "./ModelRow.svelte";
   import { modelKey } from "./names";
-  import { groupOf, rowsOf, type Entry, type Group } from "./rows";
+  import { groupOf, rowsOf, withUnlisted, type Entry, type Group } from "./rows";
   import SetsMenu from "./SetsMenu.svelte";
   import { t } from "./text";
 
@@ -25,14 +23,12 @@
   let tuning = $state.raw<Entry>();
   let searchField: HTMLInputElement;
 
-  const loading = query(() => catalog.load());
-  $effect(() => onEvent(({ type }) => type === "store_changed" && loading.reload()));
+  const loading = catalog.follow();
 
   const ticked = $derived(Map.groupBy(selected, modelKey));
   const starred = $derived(new Set(favourites.value));
-  const groups = $derived(
-    catalog.providers.map((provider) => groupOf(provider, catalog.lists.get(provider.id), selected)),
-  );
+  const known = $derived(catalog.providers.map((provider) => groupOf(provider, catalog.lists.get(provider.id))));
+  const groups = $derived(withUnlisted(known, ticked));
   const rows = $derived(rowsOf(groups, search.trim(), wanted, hasNote));
 
   function wanted(entry: Entry) {

@@ -1,10 +1,14 @@
 import type { ModelList, ModelRef, ProviderView, Text } from "$lib/bindings";
 import { asError, call } from "$lib/call";
+import { onEvent } from "$lib/events";
+import { query } from "$lib/query.svelte";
 import { Remembered } from "$lib/remembered.svelte";
 import { SvelteMap, SvelteSet } from "svelte/reactivity";
 
 export const favourites = new Remembered<string[]>("favourites", []);
 export const sets = new Remembered<{ name: string; models: ModelRef[] }[]>("sets", []);
+
+const version = (list?: ModelList) => JSON.stringify([list?.listed_at, list?.typed]);
 
 /** The providers and the models known of each. */
 class Catalog {
@@ -12,15 +16,26 @@ class Catalog {
   readonly lists = new SvelteMap<string, ModelList>();
   readonly listing = new SvelteSet<string>();
   readonly problems = new SvelteMap<string, Text>();
+  #reading?: Promise<ProviderView[]>;
 
-  /** Reads what is stored, and contacts nobody. */
+  /** Reads what is stored, and contacts nobody. What has not changed is left alone, so that nothing is redrawn. */
   async load() {
     const providers = await call("providers");
-    await Promise.all(
-      providers.map(async ({ id }) => this.lists.set(id, await call("known_models", { provider: id }))),
-    );
-    this.providers = providers;
+    const read = async ({ id }: ProviderView) => {
+      const list = await call("known_models", { provider: id });
+      if (version(list) !== version(this.lists.get(id))) this.lists.set(id, list);
+    };
+    await Promise.all(providers.map(read));
+    if (JSON.stringify(providers) !== JSON.stringify(this.providers)) this.providers = providers;
     return providers;
+  }
+
+  /** For a component: shows what is known at once, and keeps it up to date. */
+  follow() {
+    const read = () => (this.#reading ??= this.load().finally(() => (this.#reading = undefined)));
+    const loading = query(read, this.providers.length ? this.providers : undefined);
+    $effect(() => onEvent(({ type }) => type === "store_changed" && loading.reload()));
+    return loading;
   }
 
   /** Asks the provider for its models. */

@@ -22,20 +22,28 @@ export type Row =
   | { kind: "model"; key: string; entry: Entry }
   | { kind: "note" | "add"; key: string; provider: ProviderView };
 
-/** A ticked model that the provider no longer lists still gets a row, so that it can be unticked. */
-export function groupOf(provider: ProviderView, list: ModelList | undefined, ticked: ModelRef[]): Group {
+function entryOf(provider: ProviderView, model: string, typed = false, listed?: ListedModel): Entry {
+  const key = modelKey({ provider: provider.id, model });
+  return { key, provider: provider.id, model, typed, listed, searched: `${provider.name} ${model}`.toLowerCase() };
+}
+
+export function groupOf(provider: ProviderView, list: ModelList | undefined): Group {
   const listed = new Map(list?.listed.map((model) => [model.id, model]));
   const typed = new Set(list?.typed);
-  const own = ticked.filter((model) => model.provider === provider.id).map(({ model }) => model);
-  const entries = [...new Set([...typed, ...listed.keys(), ...own])].map((model) => ({
-    key: modelKey({ provider: provider.id, model }),
-    provider: provider.id,
-    model,
-    typed: typed.has(model),
-    listed: listed.get(model),
-    searched: `${provider.name} ${model}`.toLowerCase(),
-  }));
-  return { provider, entries };
+  const models = [...new Set([...typed, ...listed.keys()])];
+  return { provider, entries: models.map((model) => entryOf(provider, model, typed.has(model), listed.get(model))) };
+}
+
+/** A ticked model that its provider no longer lists still gets a row, so that it can be unticked. */
+export function withUnlisted(groups: Group[], ticked: Map<string, ModelRef[]>): Group[] {
+  const unlisted = new Map(ticked);
+  for (const { entries } of groups) for (const { key } of entries) unlisted.delete(key);
+  if (!unlisted.size) return groups;
+  const models = [...unlisted.values()].flatMap((efforts) => efforts.slice(0, 1));
+  return groups.map(({ provider, entries }) => {
+    const own = models.filter((model) => model.provider === provider.id);
+    return { provider, entries: [...entries, ...own.map(({ model }) => entryOf(provider, model))] };
+  });
 }
 
 export function rowsOf(

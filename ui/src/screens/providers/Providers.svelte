@@ -1,16 +1,13 @@
 <script lang="ts">
   import { Card, Empty, Loaded, Page } from "$components";
-  import { onEvent } from "$lib/events";
-  import { query } from "$lib/query.svelte";
   import { catalog } from "../models/catalog.svelte";
   import AddButtons from "./AddButtons.svelte";
   import ProviderDialogs from "./ProviderDialogs.svelte";
   import ProviderRow from "./ProviderRow.svelte";
   import { t } from "./text";
 
-  const loading = query(() => catalog.load());
+  const loading = catalog.follow();
   const saved = $derived(catalog.providers.filter(({ simulated }) => !simulated));
-  $effect(() => onEvent(({ type }) => type === "store_changed" && loading.reload()));
 </script>
 
 <Page title={t.title} subtitle={t.subtitle}>

@@ -14,37 +14,41 @@
   import { t } from "./text";
   import Welcome from "./Welcome.svelte";
 
-  const ready = query(async () => {
-    await Promise.all([catalog.load(), selection.loaded, triedDemo.loaded]);
-    const usable = selection.models.filter(({ provider }) => catalog.provider(provider));
-    if (usable.length < selection.models.length) selection.models = usable;
-    return true;
-  });
+  const providers = catalog.follow();
+  const choices = query(() => Promise.all([selection.loaded, triedDemo.loaded]));
   const isNew = $derived(!triedDemo.value && catalog.providers.every(({ simulated }) => simulated));
   const races = $derived([...running.values()].filter(({ outline }) => ["test", "compare"].includes(outline.kind)));
+
+  $effect(() => {
+    if (providers.loading || providers.error) return;
+    const usable = selection.models.filter(({ provider }) => catalog.provider(provider));
+    if (usable.length < selection.models.length) selection.models = usable;
+  });
 </script>
 
-<Loaded query={ready}>
-  {#if isNew}
-    <Welcome />
-  {:else}
-    <Page title={t.title} subtitle={t.subtitle} fill>
-      {#snippet actions()}
-        <OpenClawButton settings={selection.settings} />
-        <AddButtons />
-      {/snippet}
-      {#each races as { outline, progress } (outline.id)}
-        <Notice>
-          {t.going(progress.done, progress.total)}
-          {#snippet actions()}<Button onclick={() => openRun(outline.id)}>{t.watch}</Button>{/snippet}
-        </Notice>
-      {/each}
-      <div class="panes">
-        <ModelPicker bind:selected={selection.models} />
-        <RunPanel />
-      </div>
-    </Page>
-  {/if}
+<Loaded query={providers}>
+  <Loaded query={choices}>
+    {#if isNew}
+      <Welcome />
+    {:else}
+      <Page title={t.title} subtitle={t.subtitle} fill>
+        {#snippet actions()}
+          <OpenClawButton settings={selection.settings} />
+          <AddButtons />
+        {/snippet}
+        {#each races as { outline, progress } (outline.id)}
+          <Notice>
+            {t.going(progress.done, progress.total)}
+            {#snippet actions()}<Button onclick={() => openRun(outline.id)}>{t.watch}</Button>{/snippet}
+          </Notice>
+        {/each}
+        <div class="panes">
+          <ModelPicker bind:selected={selection.models} />
+          <RunPanel />
+        </div>
+      </Page>
+    {/if}
+  </Loaded>
 </Loaded>
 <ProviderDialogs />
 
