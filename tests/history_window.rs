@@ -55,7 +55,7 @@ fn a_trend_explains_yesterday_evening_and_opens_its_runs() {
     window.screenshots("heat-map");
 
     window.click("Yesterday evening");
-    window.wait_for_text("did worse than usual");
+    window.wait_for_text("models had trouble");
     assert!(window.texts("li").iter().any(|told| told.starts_with("quick") && told.contains("First answer")));
     window.screenshots("yesterday-evening");
 
@@ -67,7 +67,7 @@ fn a_trend_explains_yesterday_evening_and_opens_its_runs() {
     window.press(&[key::ENTER]);
     window.wait_for_text("Leaderboard");
     window.click("Back");
-    window.wait_for_text("quick did worse");
+    window.wait_for_text("quick had trouble");
     window.click("Show trend");
     window.wait_for_text("Was it slow?");
     window.screenshots("one-trend");
@@ -113,7 +113,7 @@ fn an_imported_run_shows_its_location() {
     window.upload("Import", &home.write("lisbon.jsonl", format!("{{\"tokenpace_history\":1}}\n{run}\n")));
     window.wait_for_text("Runs added: 1.");
     window.click("Trends");
-    assert!(window.wait_for_charts()[0].contains("m · @ lisbon"));
+    assert!(window.wait_for_charts()[0].contains("m @ lisbon"));
     window.click("Yesterday evening");
     window.wait_for_text("Nothing was measured in this period");
     window.screenshots("nothing-measured");

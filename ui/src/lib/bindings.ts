@@ -1052,9 +1052,9 @@ export type Trial = { ok: boolean, sentence: Text, model: string, key_from: Text
 
 export type Trouble = { line: Text, provider: string, model: string, 
 /**
- * The first of the figures that were worse than usual.
+ * The first of the figures that were worse than usual. Null where no trend shows the trouble.
  */
-figure: TrendFigure, sentence: Text, };
+figure: TrendFigure | null, sentence: Text, };
 
 export type Verdict = { outcome: VerdictOutcome, winner: string | null, rounds: number, max_rounds: number, metric: VerdictMetric, sentence: Text, 
 /**

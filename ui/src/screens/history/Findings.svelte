@@ -21,7 +21,12 @@
 
   function inspect(finding: Finding) {
     const { from, to } = span(finding);
-    view.inspect(finding, { from: from && from - CONTEXT_MS, to: Math.min((to ?? Infinity) + CONTEXT_MS, Date.now()) });
+    view.chosen = { ...view.chosen, provider: finding.provider, model: finding.model };
+    if (!finding.figure) return void (view.tab = "runs");
+    view.showTrend(finding.figure, {
+      from: from && from - CONTEXT_MS,
+      to: Math.min((to ?? Infinity) + CONTEXT_MS, Date.now()),
+    });
   }
 </script>
 
@@ -32,7 +37,7 @@
         <Icon name={isWorse(finding) ? "warning" : "check"} />
       </span>
       <p class="grow"><strong>{say(finding.line)}</strong> · {say(finding.sentence)}</p>
-      <Button kind="quiet" onclick={() => inspect(finding)}>{t.showTrend}</Button>
+      <Button kind="quiet" onclick={() => inspect(finding)}>{finding.figure ? t.showTrend : t.showRuns}</Button>
     </li>
   {/each}
 </ul>

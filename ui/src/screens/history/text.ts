@@ -36,6 +36,7 @@ export const t = defineText({
 
   whySlow: ["Was it slow? See what was different:", "觉得慢？看看当时有何不同："],
   setUpMonitor: ["Set up a monitor", "设置监控"],
+  showRuns: ["Show runs", "查看运行"],
   showTrend: ["Show trend", "查看趋势"],
 
   started: ["Started", "开始时间"],

@@ -61,9 +61,8 @@ class View {
     this.period = period;
   }
 
-  inspect({ provider, model, figure }: { provider: string; model: string; figure: TrendFigure }, span: Span) {
+  showTrend(figure: TrendFigure, span: Span) {
     [this.tab, this.figure, this.period, this.custom] = ["trends", figure, "custom", span];
-    this.chosen = { ...this.chosen, provider, model };
   }
 }
 

@@ -72,9 +72,12 @@ impl Series {
         let (cap, one_provider) =
             (own.cap, among.iter().all(|it| it.conditions.target.provider == own.target.provider));
         let served = self.served_model.as_ref().filter(|_| twins().any(|it| it.served_model != self.served_model));
+        let model = if one_provider { own.target.name() } else { own.target.full_name() };
         let parts = [
-            Some(Text::verbatim(if one_provider { own.target.name() } else { own.target.full_name() })),
-            own.location.as_ref().map(|location| Text::verbatim(format!("@ {location}"))),
+            Some(Text::verbatim(match &own.location {
+                Some(location) => format!("{model} @ {location}"),
+                None => model,
+            })),
             differs(&|other| other.prompt != own.prompt).then(|| own.prompt.label.clone()),
             differs(&|other| other.cap != cap).then(|| text!("cap {cap}", "上限 {cap}")),
             served.map(|served| text!("served as {served}", "实际模型 {served}")),

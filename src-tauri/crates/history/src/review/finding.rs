@@ -29,8 +29,16 @@ pub(super) struct Finding {
     pub was_measured: bool,
     pub has_usual: bool,
     pub worse: Vec<(Figure, Text)>,
+    /// What held its requests back on the user's side.
+    pub hindrances: Vec<Text>,
     /// Says that the slowness was nothing new.
     pub background: Option<Text>,
+}
+
+impl Finding {
+    pub fn troubles(&self) -> usize {
+        self.hindrances.len() + self.worse.len()
+    }
 }
 
 /// One figure's values.
@@ -56,13 +64,12 @@ pub(super) fn examine(
         if !finding.was_measured {
             return Ok(finding);
         }
-        if values.usual.len() < LEAST_USUAL {
-            continue;
-        }
-        finding.has_usual = true;
+        finding.has_usual |= values.has_usual();
         if figure.is_rate() {
             finding.worse.extend(values.more_often(figure).map(|clause| (figure, clause)));
-        } else if let Some((clause, is_habit)) = values.slower(figure) {
+        } else if values.has_usual()
+            && let Some((clause, is_habit)) = values.slower(figure)
+        {
             finding.worse.push((figure, clause));
             habits.push(is_habit);
         }
@@ -128,21 +135,23 @@ impl Values {
         Ok(values)
     }
 
+    /// Failures and freezes are worth telling even where nothing is usual yet.
     fn more_often(&self, figure: Figure) -> Option<Text> {
         let hits = |values: &[f64]| values.iter().filter(|value| **value > 0.0).count();
         let (count, total) = (hits(&self.then), self.then.len());
-        let share = hits(&self.usual) as f64 / self.usual.len() as f64;
-        let usually = Unit::Share.format(share);
-        is_unusual(count, total, share).then(|| match figure {
-            Figure::ErrorRate => text!(
-                "{count} of {total} requests failed, usually {usually}.",
-                "{total} 个请求中有 {count} 个失败，平时为 {usually}。"
-            ),
-            _ => text!(
-                "{count} of {total} replies froze, usually {usually}.",
-                "{total} 条回复中有 {count} 条卡顿，平时为 {usually}。"
-            ),
+        let share = self.has_usual().then(|| hits(&self.usual) as f64 / self.usual.len() as f64);
+        let Text { en, zh } = match figure {
+            Figure::ErrorRate => text!("{count} of {total} requests failed", "{total} 个请求中有 {count} 个失败"),
+            _ => text!("{count} of {total} replies froze", "{total} 条回复中有 {count} 条卡顿"),
+        };
+        is_unusual(count, total, share.unwrap_or(STRAY_SHARE)).then(|| match share.map(|it| Unit::Share.format(it)) {
+            Some(usually) => text!("{en}, usually {usually}.", "{zh}，平时为 {usually}。"),
+            None => text!("{en}.", "{zh}。"),
         })
+    }
+
+    fn has_usual(&self) -> bool {
+        self.usual.len() >= LEAST_USUAL
     }
 
     /// Counts the slow requests, because a day's median would hide a bad evening. Also says whether most requests at

@@ -29,8 +29,8 @@ pub struct Trouble {
     pub line: Text,
     pub provider: String,
     pub model: String,
-    /// The first of the figures that were worse than usual.
-    pub figure: Figure,
+    /// The first of the figures that were worse than usual. Null where no trend shows the trouble.
+    pub figure: Option<Figure>,
     pub sentence: Text,
 }
 
@@ -47,14 +47,14 @@ pub fn review(core: &Core, filter: &Filter) -> Result<Option<Review>> {
         let examined = all.iter().map(|series| {
             let mut finding = examine(connection, series, &all, &period)?;
             let causes = hindered.get(&series.key).map_or(&[][..], Vec::as_slice);
-            finding.worse.splice(..0, hindrances::tell(causes).map(|clause| (Figure::ErrorRate, clause)));
-            Ok((finding.was_measured || !finding.worse.is_empty()).then(|| (series.clone(), finding)))
+            finding.hindrances = hindrances::tell(causes).collect();
+            Ok((finding.was_measured || finding.troubles() > 0).then(|| (series.clone(), finding)))
         });
         examined.filter_map(rusqlite::Result::transpose).collect()
     })?;
     let judged = findings.iter().filter(|finding| finding.has_usual).count();
-    let mut troubled: Vec<_> = measured.iter().zip(findings).filter(|(_, finding)| !finding.worse.is_empty()).collect();
-    troubled.sort_by_key(|(_, finding)| std::cmp::Reverse(finding.worse.len()));
+    let mut troubled: Vec<_> = measured.iter().zip(findings).filter(|(_, finding)| finding.troubles() > 0).collect();
+    troubled.sort_by_key(|(_, finding)| std::cmp::Reverse(finding.troubles()));
     let troubles: Vec<Trouble> =
         troubled.into_iter().map(|(series, finding)| trouble(finding, series, &measured)).collect();
     let sentence = match (&troubles[..], measured.len() - judged) {
@@ -75,16 +75,12 @@ pub fn review(core: &Core, filter: &Filter) -> Result<Option<Review>> {
             "没有模型比平时差，但 {} 个模型中有 {new} 个更早的测量太少，无法判断。",
             measured.len()
         ),
-        ([only], _) => Text {
-            en: format!("{} did worse than usual.", only.line.en),
-            zh: format!("{} 的表现比平时差。", only.line.zh),
-        },
-        (several, _) => text!(
-            "{} of {} models did worse than usual.",
-            "{1} 个模型中有 {0} 个的表现比平时差。",
-            several.len(),
-            measured.len()
-        ),
+        ([only], _) => {
+            Text { en: format!("{} had trouble.", only.line.en), zh: format!("{} 出现了问题。", only.line.zh) }
+        }
+        (several, _) => {
+            text!("{} of {} models had trouble.", "{1} 个模型中有 {0} 个出现了问题。", several.len(), measured.len())
+        }
     };
     Ok(Some(Review { needs_monitor: troubles.is_empty() && judged == 0, sentence, troubles }))
 }
@@ -96,7 +92,13 @@ fn trouble(finding: Finding, series: &Series, among: &[Series]) -> Trouble {
         line: series.name(among),
         provider: target.provider.clone(),
         model: target.name(),
-        figure: figures[0],
-        sentence: clauses.into_iter().chain(finding.background).reduce(Text::then).unwrap_or_default(),
+        figure: figures.first().copied(),
+        sentence: finding
+            .hindrances
+            .into_iter()
+            .chain(clauses)
+            .chain(finding.background)
+            .reduce(Text::then)
+            .unwrap_or_default(),
     }
 }

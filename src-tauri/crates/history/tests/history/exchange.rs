@@ -25,10 +25,7 @@ fn add(scene: &Scene, file: impl AsRef<[u8]>) -> (usize, usize) {
 fn histories_merge_under_their_labels_and_only_once() {
     let (home, file) = (Scene::with([run(5, "m", &[700.0])]), office());
     assert_eq!([add(&home, &file), add(&home, &file)], [(2, 0), (0, 2)]);
-    assert_eq!(
-        home.lines(),
-        [("m".into(), vec![Some(700.0)]), ("m · @ office".into(), vec![Some(100.0), Some(300.0)])]
-    );
+    assert_eq!(home.lines(), [("m".into(), vec![Some(700.0)]), ("m @ office".into(), vec![Some(100.0), Some(300.0)])]);
 
     let third = Scene::new();
     assert_eq!(add(&third, exported(&home, "home")), (3, 0));
@@ -168,4 +165,12 @@ fn fuzzed_files_are_refused_whole_or_imported_usable() {
     assert!(scene.lines().iter().flat_map(|(_, values)| values).flatten().all(|value| (0.0..1e12).contains(value)));
     let stored = scene.core.runs(u32::MAX).unwrap().len();
     assert_eq!(add(&Scene::new(), exported(&scene, "fuzzed")), (stored, 0));
+}
+
+#[test]
+fn an_export_never_replaces_the_database() {
+    let scene = Scene::with([run(0, "m", &[500.0])]);
+    let database = scene.folder.path().join(".").join("tokenpace.db");
+    let refusal = tokenpace_history::export_to_file(&scene.core, None, None, &database).unwrap_err();
+    assert!(refusal.message.en.contains("own database"));
 }

@@ -50,7 +50,7 @@ fn what_was_measured_differently_gets_its_own_line() {
             line("m · standard prompt · cap 512 · served as m", &[Some(1.0), Some(2.0)]),
             line("m · standard prompt · cap 64 · served as m", &[Some(3.0)]),
             line("m · “Say hi” · cap 512 · served as m", &[Some(4.0)]),
-            line("m · @ office · standard prompt · cap 512 · served as m", &[Some(5.0)]),
+            line("m @ office · standard prompt · cap 512 · served as m", &[Some(5.0)]),
             line("m · standard prompt · cap 512 · served as m-2", &[Some(6.0), None]),
         ]
     );
@@ -136,6 +136,14 @@ fn a_review_tells_a_bad_evening_from_a_habit_an_old_slowdown_and_an_outlier() {
     told.sort();
     let (habit, old) = (" It is usually slow at this time of day.", " It had been slower for 3 days already.");
     assert_eq!(told, [("habit", habit), ("old", old), ("once", "")]);
+}
+
+#[test]
+fn a_review_tells_of_failures_on_the_first_day() {
+    let scene = Scene::with([run(0, "down", &[FAILED, FAILED, 500.0]), run(0, "up", &[500.0])]);
+    let reviewed = review(&scene.core, &hours(0, 6)).unwrap().unwrap();
+    assert_eq!(reviewed.sentence.en, "down had trouble.");
+    assert_eq!(reviewed.troubles[0].sentence.en, "2 of 3 requests failed.");
 }
 
 #[test]
