@@ -94,11 +94,50 @@ fn the_demo_takes_the_built_in_suite_and_the_chart_marks_the_unbeaten() {
     window.wait_for_text("of 80 requests");
     window.screenshots("quality-running");
     window.wait_for_text("of 40 right");
-    assert!(window.wait_for_charts().iter().any(|chart| chart.contains("against cost")));
+    window.wait_until("the cost chart", || window.wait_for_charts().iter().any(|chart| chart.contains("against cost")));
     window.screenshots("quality-result");
+    window.eval("document.querySelector('main button img').scrollIntoView({block: 'center'})");
+    window.screenshots("quality-charts");
     window.select("Model", "ignores-format");
     window.wait_for_text("It called no tool; get_weather was needed.");
     window.screenshots("quality-answers");
+}
+
+#[test]
+fn long_names_and_unanswered_cases_fit_a_small_window() {
+    let names = ["sound", "no-tools", "down"].map(|end| format!("{}{end}", "a_vendor_model_".repeat(4)));
+    let refusal = |status, message: &str| Script::json(status, &json!({"error": {"message": message}}));
+    let models = vec![
+        Model::new(&names[0]).reply(|_| "Sunday, UNKNOWN. ".repeat(3)),
+        Model::new(&names[1])
+            .script(move |_, request| (!request.tools.is_empty()).then(|| refusal(400, "Tools are not supported"))),
+        Model::new(&names[2]).script(move |_, _| Some(refusal(500, "Upstream error"))),
+    ];
+    let (home, lab) = (Home::new(), Simulator::start(models).unwrap());
+    let Some(window) = open_with_lab(&home, &lab) else { return };
+    let assert_fits = || {
+        let scrolling = "return [...document.querySelectorAll('main, main *')]
+            .filter((it) => getComputedStyle(it).overflowX === 'auto' && it.scrollWidth > it.clientWidth + 1)
+            .map((it) => it.scrollWidth - it.clientWidth + ' px: ' + it.innerText.slice(0, 40))";
+        window.resize(900, 600);
+        window.wait_until("the charts to settle", || window.texts("div[aria-busy=true]").is_empty());
+        assert_eq!(window.eval(scrolling), json!([]));
+    };
+    choose(&window, &names.each_ref().map(String::as_str));
+    window.click("Run the suite");
+    window.click("Pin as baseline");
+    window.wait_for_text("Unpin");
+    window.click("Back");
+    window.wait_for_text("Compare with the baseline of");
+    window.screenshots("quality-long-form");
+    assert_fits();
+    window.click("Run the suite");
+    window.wait_for_text("answered too little to compare");
+    window.screenshots("quality-long-result");
+    window.select("Model", &names[2]);
+    window.wait_for_text("Upstream error");
+    window.screenshots("quality-long-failed");
+    assert_fits();
 }
 
 #[test]

@@ -3,8 +3,8 @@ import { defineText } from "$lib/language.svelte";
 export const t = defineText({
   prices: ["Prices", "价格"],
   hint: [
-    "US dollars a million tokens. A price that you type outranks every other; clear it to go back.",
-    "单位为美元/百万 token。手动填写的价格优先于其他来源；清空即可恢复。",
+    "US dollars a million tokens. A price that you type outranks every other, for past runs too. Clear it, and each run goes back to the price of its day.",
+    "单位为美元/百万 token。手动填写的价格优先于其他来源，也适用于过去的运行；清空后，每次运行恢复为当时的价格。",
   ],
   input: ["Input", "输入"],
   cached_input: ["Cached input", "缓存输入"],

@@ -3,12 +3,13 @@
   import { Badge, Button, Card, Chart, Loaded } from "$components";
   import type { Evaluation, Run } from "$lib/bindings";
   import { call } from "$lib/call";
-  import { dateTime, duration } from "$lib/format";
+  import { dateTime } from "$lib/format";
   import { say } from "$lib/language.svelte";
   import { openRun } from "$lib/navigation.svelte";
   import { query } from "$lib/query.svelte";
   import { running as live } from "$lib/running.svelte";
   import PricesButton from "$screens/cost/PricesButton.svelte";
+  import { t as race } from "$screens/run/text";
   import Answers from "./Answers.svelte";
   import Scores from "./Scores.svelte";
   import Skills from "./Skills.svelte";
@@ -30,6 +31,10 @@
     const timer = setTimeout(stored.reload, Math.max(REFRESH_MS, marks));
     return () => clearTimeout(timer);
   });
+
+  function timeLeft(seconds: number): string {
+    return seconds < 90 ? race.secondsLeft(Math.ceil(seconds)) : race.minutesLeft(Math.round(seconds / 60));
+  }
 
   function open(model: number) {
     chosen = model;
@@ -57,7 +62,7 @@
         <p role="status">
           {progress ? t.progress(progress.done, progress.total) : t.running}
           {#if progress?.seconds_left}<span class="muted">
-              · {t.left(duration(Math.ceil(progress.seconds_left) * 1000))}
+              · {timeLeft(progress.seconds_left)}
             </span>{/if}
         </p>
       {:else}
@@ -65,7 +70,7 @@
       {/if}
       <div class="row wrap">
         {#if evaluation.is_pinned}<Badge tone="accent">{t.baseline}</Badge>{/if}
-        <p class="grow muted">
+        <p class="facts muted">
           {[say(evaluation.suite), ...(seed === null ? [] : [t.seed(seed)]), say(evaluation.spend)].join(" · ")}
         </p>
         {#if !running}
@@ -109,5 +114,10 @@
     font-size: 16px;
     font-weight: 600;
     letter-spacing: -0.01em;
+    overflow-wrap: anywhere;
+  }
+
+  .facts {
+    flex: 1 1 280px;
   }
 </style>

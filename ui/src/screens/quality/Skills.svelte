@@ -36,7 +36,7 @@
             {tally.right}<span class="muted">/{tally.right + tally.wrong}</span>
             <span class="bar"><span style:width="{tally.pass_rate * 100}%"></span></span>
           {:else if tally.not_supported}
-            <span class="small warn">{outcomes.not_supported}</span>
+            <span class="small warn lacking">{outcomes.not_supported}</span>
           {:else}
             <Figure text={DASH} why={tally.request_failed ? outcomes.request_failed : outcomes.not_run} />
           {/if}
@@ -47,6 +47,12 @@
 </Card>
 
 <style>
+  .lacking {
+    display: block;
+    line-height: 1.1;
+    white-space: normal;
+  }
+
   .bar {
     display: flex;
     width: 44px;

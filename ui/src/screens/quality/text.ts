@@ -65,7 +65,6 @@ export const t = defineText({
   range: (from: number, to: number, all: number) => [`${from}–${to} of ${all}`, `${from}–${to}，共 ${all}`],
 
   progress: (done: number, total: number) => [`${done} of ${total} requests`, `已完成 ${done} / ${total} 个请求`],
-  left: (time: string) => [`about ${time} left`, `约剩 ${time}`],
   seed: (seed: number) => [`seed ${seed}`, `种子 ${seed}`],
   baseline: ["Baseline", "基线"],
   pin: ["Pin as baseline", "设为基线"],
