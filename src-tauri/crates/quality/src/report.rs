@@ -6,6 +6,7 @@ use serde_json::{Value, json};
 use std::collections::HashSet;
 use tokenpace_charts::Unit;
 use tokenpace_core::{Core, Run};
+use tokenpace_cost::Spend;
 use tokenpace_measure::{Result, Text, text};
 use tokenpace_report::{Block, Findings, Table, figure};
 
@@ -178,7 +179,7 @@ impl Evaluation {
             "schema": run.schema, "id": run.id, "kind": run.kind, "state": run.state, "started_at": run.started_at,
             "simulated": run.simulated, "error": run.error, "suite": self.suite, "seed": self.seed,
             "baseline": self.baseline.as_ref().map(|baseline| &baseline.id), "sentence": self.sentence,
-            "models": models.collect::<Value>(),
+            "cost": self.models.iter().map(|model| model.spend).sum::<Spend>().total(), "models": models.collect::<Value>(),
         })
     }
 }

@@ -113,6 +113,7 @@ fn cost_per_right_answer_and_speed_decide_who_is_unbeaten() {
     assert!((evaluation.models[1].cost_per_right_answer.unwrap() - f64::from(input) / 1e6 / 38.0).abs() < 1e-12);
     assert!((0.7..1.5).contains(&(estimate.likely.unwrap() / evaluation.models[0].spend.known)));
     assert_eq!(evaluation.models[3].cost_per_right_answer, None);
+    assert!(evaluation.json(&run).get("cost").unwrap().is_null());
     assert_eq!(evaluation.models.iter().map(|model| model.unbeaten).collect::<Vec<_>>(), [true, true, false, false]);
     assert!(evaluation.sentence.en.contains("cheap, with 38, is within chance of that and costs"));
     assert_eq!(run.headline().en, "best leads with 40 of 40 right. cheap, with 38, is within chance of that.");
