@@ -17,7 +17,10 @@
   {#if average}
     <div {@attach tip(t.average(average.samples, format(average.mean)))}>
       <Figure text={format(average.median)} />
-      {#if average.interval}
+      <!-- A median hides one freeze in three requests. -->
+      {#if metric === "max_gap_ms" && model.freezes}
+        <div class="bad interval">{t.freezes(model.freezes)}</div>
+      {:else if average.interval}
         <div class="muted interval">
           {range(format(Math.max(0, average.interval.low)), format(average.interval.high))}
         </div>

@@ -10,15 +10,16 @@
   const FORMATS = ["html", "markdown", "csv", "json", "png", "svg"] as const;
   const PICTURE_WIDTH = 900;
 
-  let { id }: { id: string } = $props();
+  let { id, weights }: { id: string; weights: string | null } = $props();
   const items = $derived([
     {
       label: t.copyMarkdown,
-      action: () => copy(call("run_as_text", { id, format: "markdown", language: language.current })),
+      action: () => copy(call("run_as_text", { id, weights, format: "markdown", language: language.current })),
     },
     ...FORMATS.map((format) => {
       const file = `tokenpace-${id}.${format === "markdown" ? "md" : format}`;
-      return { label: t[format], action: () => saveAs(file, "export_run", { id, format, look: look(PICTURE_WIDTH) }) };
+      const action = () => saveAs(file, "export_run", { id, weights, format, look: look(PICTURE_WIDTH) });
+      return { label: t[format], action };
     }),
   ]);
 </script>

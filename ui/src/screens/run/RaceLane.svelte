@@ -21,7 +21,8 @@
     if (lane.retry) return ["warn", t.retrying(Math.max(0, Math.ceil((lane.retry.at - now) / 1000)))] as const;
     if (!lane.request) return ["neutral", lane.done ? t.done : t.queued] as const;
     if (lane.firstAnswerMs === undefined) return ["accent", lane.pieces.length ? t.thinking : t.waiting] as const;
-    if (now - lane.heardAt > FREEZE_MS) return ["bad", t.frozen(clock(lane.heardAt))] as const;
+    // It is a freeze only if more text follows; the reply may have ended.
+    if (now - lane.heardAt > FREEZE_MS) return ["warn", t.silent(clock(lane.heardAt))] as const;
     return ["good", t.answering] as const;
   });
 </script>

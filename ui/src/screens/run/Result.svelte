@@ -10,9 +10,9 @@
   import SampleDialog from "./SampleDialog.svelte";
   import { t } from "./text";
 
-  let { run: stored }: { run: Run } = $props();
-  let regraded = $state.raw<Run>();
-  const run = $derived(regraded ?? stored);
+  let { run: stored, weights = $bindable(null) }: { run: Run; weights?: string | null } = $props();
+  const regraded = query(async () => (weights ? call("regraded_run", { id: stored.id, weights }) : null));
+  const run = $derived(regraded.value ?? stored);
   let openSample = $state<number>();
   const own = $derived((run.detail as { sentence?: Text } | null)?.sentence);
   const caveat = query(() => call("quality_caveat", { id: run.id }));
@@ -29,10 +29,7 @@
 
 <Card title={t.leaderboard} hint={run.settings.probes === "ping" ? undefined : t.leaderboardHint} flush>
   {#snippet actions()}<div class="small"><Spend {run} /></div>
-    {#if stored.state !== "running" && stored.models.some(({ grade }) => grade)}<Regrade
-        id={stored.id}
-        onregrade={(to) => (regraded = to)}
-      />{/if}{/snippet}
+    {#if stored.state !== "running" && stored.models.some(({ grade }) => grade)}<Regrade bind:weights />{/if}{/snippet}
   <Leaderboard {run} onsample={(id) => (openSample = id)} />
 </Card>
 

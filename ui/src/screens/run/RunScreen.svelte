@@ -18,6 +18,7 @@
   import { views } from "./views";
 
   let { id }: { id: string } = $props();
+  let weights = $state<string | null>(null);
   const stored = query(() => call("run", { id }));
   const live = $derived(running.get(id));
   const head = $derived(stored.value ?? live?.outline);
@@ -59,7 +60,7 @@
     {#if live}
       <Button icon="stop" onclick={() => call("stop_run", { id })}>{common.stop}</Button>
     {:else if isOver}
-      <ExportMenu {id} />
+      <ExportMenu {id} {weights} />
     {/if}
   {/snippet}
 
@@ -73,7 +74,7 @@
         {#if view}
           {#await view() then View}<View.default {run} />{/await}
         {:else if isOver}
-          <Result {run} />
+          <Result {run} bind:weights />
         {:else if isElsewhere}
           <Notice>{t.elsewhere}</Notice>
           <Result {run} />
