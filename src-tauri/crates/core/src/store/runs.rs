@@ -4,7 +4,7 @@ use super::{json_column, name_column, to_json, to_name};
 use crate::{ModelRef, ModelResult, Run, RunKind, RunState, SampleDetail, StoredSample};
 use jiff::Timestamp;
 use rusqlite::{Connection, OptionalExtension, Row, params};
-use tokenpace_measure::{Sample, Summary};
+use tokenpace_measure::{Chunk, Reply, Sample, Summary};
 
 /// Stores a run with the samples that it holds, and gives its row's key.
 pub fn insert_run(connection: &Connection, run: &Run) -> rusqlite::Result<i64> {
@@ -100,6 +100,14 @@ fn time_column(row: &Row, column: usize) -> rusqlite::Result<Option<Timestamp>> 
     Ok(row.get::<_, Option<i64>>(column)?.and_then(|ms| Timestamp::from_millisecond(ms).ok()))
 }
 
+/// A chunk's field names would be half of a monitor's disk use, and a struct is read from an array just as well.
+fn packed(Reply { answer, reasoning, tool_calls, chunks }: &Reply) -> rusqlite::Result<String> {
+    let chunks: Vec<_> = chunks.iter().map(|&Chunk { at_ms, chars, kind }| (at_ms, chars, kind)).collect();
+    to_json(
+        &serde_json::json!({ "answer": answer, "reasoning": reasoning, "tool_calls": tool_calls, "chunks": chunks }),
+    )
+}
+
 impl super::Store {
     pub fn insert_sample(
         connection: &Connection,
@@ -114,7 +122,7 @@ impl super::Store {
             let wire = wire.as_ref().map(to_json).transpose()?;
             connection.prepare_cached("INSERT INTO replies VALUES (?, ?, ?)")?.execute(params![
                 id,
-                to_json(reply)?,
+                packed(reply)?,
                 wire
             ])?;
         }
