@@ -24,7 +24,7 @@ pub enum AlertKind {
     /// From any of the three above.
     Recovered,
     QuotaSpent,
-    /// The monitor is blind: a key is refused or missing, or the provider is gone.
+    /// The monitor is blind: a key is refused or missing, or the provider is gone or cannot be found.
     CannotCheck,
 }
 

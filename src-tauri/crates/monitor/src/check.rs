@@ -1,7 +1,7 @@
 //! One check: the monitor's test, within what is left of the day's caps.
 
-use crate::Used;
 use crate::monitor::Monitor;
+use crate::{Used, excuse_if_offline};
 use futures_util::future::join_all;
 use jiff::civil::Date;
 use std::cell::{Cell, RefCell};
@@ -121,6 +121,7 @@ pub(crate) fn start(core: &Core, monitor: &Monitor, models: Vec<ModelRef>, allow
                 .await;
             })
             .await;
+        excuse_if_offline(runner).await;
         Ok(())
     })
 }

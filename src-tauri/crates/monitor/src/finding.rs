@@ -1,10 +1,10 @@
 //! What one check says about each model.
 
+use crate::offline::reached_the_internet;
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
-use std::collections::HashSet;
 use tokenpace_core::{ModelRef, ModelResult, Probes, Run};
-use tokenpace_measure::{Cause, Flag, Grade, Sample, Status, Text, Url, is_nearby, text};
+use tokenpace_measure::{Cause, Flag, Grade, Metric, Sample, Text};
 use tokenpace_stats::median;
 use ts_rs::TS;
 
@@ -48,17 +48,12 @@ impl Finding {
 }
 
 pub fn findings(run: &Run, at: Timestamp) -> Vec<(ModelRef, Finding)> {
-    let is_offline = reached_no_remote_host(run);
+    let is_online = reached_the_internet(run);
     let finding = |result: &ModelResult| {
-        let (health, reason) = match is_offline && is_remote(result) {
-            true => {
-                let reason = text!(
-                    "No provider on the internet could be reached, so this computer seems to be offline.",
-                    "互联网上的服务商均无法连接，这台计算机似乎已离线。"
-                );
-                (Health::Offline, Some(reason))
-            }
-            false => (health(result), result.summary.headline.clone()),
+        let health = match health(result) {
+            // A name that is gone, or a dead proxy, would otherwise pass in silence for ever.
+            Health::Offline if is_online => Health::Blocked,
+            health => health,
         };
         // A monitor that only pings has nothing else to time.
         let is_timed = |sample: &&Sample| sample.is_scored() || run.settings.probes == Probes::Ping;
@@ -72,9 +67,9 @@ pub fn findings(run: &Run, at: Timestamp) -> Vec<(ModelRef, Finding)> {
             at,
             run: Some(run.id.clone()),
             health,
-            reason,
+            reason: result.summary.headline.clone(),
             ttft_ms: typical(|sample| sample.ttft_ms),
-            tokens_per_s: typical(|sample| tokenpace_measure::Metric::DecodeTokensPerS.of(sample)),
+            tokens_per_s: typical(|sample| Metric::DecodeTokensPerS.of(sample)),
             score: graded.and_then(|summary| summary.score),
             grade: graded.and_then(|summary| summary.grade),
             partial: result.summary.partial,
@@ -98,17 +93,4 @@ fn health(result: &ModelResult) -> Health {
             Some(_) => Health::Up,
         },
     }
-}
-
-fn is_remote(result: &ModelResult) -> bool {
-    Url::parse(&result.url).is_ok_and(|url| !is_nearby(&url))
-}
-
-/// With the router up and the line down, names still resolve, and only the silence of several hosts at once tells.
-fn reached_no_remote_host(run: &Run) -> bool {
-    let asked = || run.models.iter().filter(|result| is_remote(result) && !result.samples.is_empty());
-    let asked = || asked().filter(|result| result.samples.iter().all(|sample| sample.cause != Some(Cause::Key)));
-    let hosts: HashSet<_> =
-        asked().filter_map(|result| Some(Url::parse(&result.url).ok()?.host()?.to_owned())).collect();
-    hosts.len() > 1 && asked().flat_map(|result| &result.samples).all(|sample| sample.status == Status::ConnectError)
 }

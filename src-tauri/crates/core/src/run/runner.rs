@@ -2,13 +2,16 @@
 
 use super::start::Live;
 use super::{Lane, Run, SampleDetail, Settings, StoredSample};
+use crate::store::to_json;
 use crate::{Core, Event, Progress, Store, lock};
 use serde::Serialize;
 use std::cell::RefCell;
 use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 use std::time::Instant;
-use tokenpace_measure::{CancellationToken, Error, Flag, LagWatch, Probe, Result, Sample, Tokenizer, text};
+use tokenpace_measure::{
+    CancellationToken, Cause, Error, Flag, LagWatch, Probe, Result, Sample, Text, Tokenizer, text,
+};
 
 /// Lives on the run's own thread, which also stamps arrivals: slow work goes through `off_thread`.
 pub struct Runner {
@@ -79,6 +82,20 @@ impl Runner {
             progress: self.progress(),
         });
         stored
+    }
+
+    /// Gives a lane's samples the cause that only the whole run could show.
+    pub async fn put_down_to(&self, lane: &Lane, cause: Cause, reason: &Text) {
+        let mut samples = self.record.borrow().models[lane.index].samples.clone();
+        for StoredSample { sample, .. } in &mut samples {
+            (sample.cause, sample.error) = (Some(cause), Some(reason.clone()));
+        }
+        self.record.borrow_mut().models[lane.index].samples.clone_from(&samples);
+        let (core, update) = (self.core.clone(), "UPDATE samples SET json = ? WHERE id = ?");
+        let save = move |transaction: &rusqlite::Transaction| {
+            samples.iter().try_for_each(|it| transaction.execute(update, (to_json(&it.sample)?, it.id)).map(drop))
+        };
+        self.off_thread(move || core.store().write(save)).await;
     }
 
     pub fn samples(&self, lane: &Lane) -> Vec<Sample> {

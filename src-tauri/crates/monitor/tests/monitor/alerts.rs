@@ -3,8 +3,8 @@ use jiff::Timestamp;
 use serde_json::Value;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU16, Ordering};
-use tokenpace_core::{KeyStore, ModelResult, ProviderDraft, Run, StoredSample};
-use tokenpace_measure::{Sample, Status};
+use tokenpace_core::{KeyStore, ModelRef, Plan, ProviderDraft, Run, RunKind};
+use tokenpace_measure::{Cause, Outcome, Sample, Status};
 use tokenpace_monitor::AlertKind::*;
 use tokenpace_monitor::*;
 use tokenpace_sim::{Failure, Script, Simulator};
@@ -96,21 +96,49 @@ fn a_computer_without_a_way_out_is_no_outage_and_tries_again_soon() {
     }
 }
 
+/// Stores a check in which each address gave this, without sending anything. The run is read back from the store.
+fn staged_check(results: &[(&str, Status, Option<Cause>)]) -> (Vec<Health>, Run) {
+    let Scene { core, home: _home, .. } = Scene::new(vec![]);
+    let (mut models, mut samples) = (Vec::new(), Vec::new());
+    for (index, &(url, status, cause)) in results.iter().enumerate() {
+        let name = format!("host{index}");
+        core.save_provider(ProviderDraft { name: name.clone(), url: url.into(), ..Default::default() }, false).unwrap();
+        models.push(ModelRef::new(name, "a"));
+        samples.push(Sample { status, cause, ..Sample::default() });
+    }
+    let check = core.start(Plan::new(RunKind::Monitor, models, Spec::default().settings), async move |runner| {
+        for (lane, sample) in runner.lanes.iter().zip(samples).flat_map(|pair| [pair.clone(), pair]) {
+            runner.record(lane, sample, None).await;
+        }
+        excuse_if_offline(runner).await;
+        Ok(())
+    });
+    let run = core.run(&check.unwrap().wait().unwrap().id).unwrap();
+    (findings(&run, Timestamp::now()).into_iter().map(|(_, finding)| finding.health).collect(), run)
+}
+
 #[test]
-fn several_silent_hosts_mean_offline_and_one_means_down() {
-    let healths = |results: &[(&str, Status)]| {
-        let result = |&(url, status): &(&str, Status)| {
-            let sample = StoredSample { id: 0, sample: Sample { status, ..Sample::default() } };
-            ModelResult { url: url.into(), samples: vec![sample; 2], ..ModelResult::default() }
-        };
-        let mut run = Run { models: results.iter().map(result).collect(), ..Run::default() };
-        run.summarise();
-        findings(&run, Timestamp::now()).into_iter().map(|(_, finding)| finding.health).collect::<Vec<_>>()
-    };
-    let silent = |url| (url, Status::ConnectError);
-    let all_silent = [silent("https://a.example"), silent("https://b.example"), silent("http://localhost:1")];
-    assert_eq!(healths(&all_silent), [Health::Offline, Health::Offline, Health::Down]);
-    assert_eq!(healths(&[all_silent[0], ("https://b.example", Status::Ok)]), [Health::Down, Health::Up]);
+fn several_silent_hosts_mean_offline_and_count_against_no_model() {
+    let silent = |url| (url, Status::ConnectError, None);
+    let (healths, run) = staged_check(&["https://a.invalid", "https://b.invalid", "http://localhost:1"].map(silent));
+    assert_eq!(healths, [Health::Offline, Health::Offline, Health::Down]);
+    for result in &run.models[..2] {
+        assert_eq!(
+            (result.summary.outcome, result.summary.alive, result.summary.failed),
+            (Outcome::NotTested, None, 0)
+        );
+        assert!(result.samples.iter().all(|sample| !sample.counts()));
+    }
+}
+
+#[test]
+fn a_host_that_is_silent_or_lost_while_another_answers_is_told() {
+    let (healths, _) = staged_check(&[
+        ("https://a.invalid", Status::ConnectError, None),
+        ("https://b.invalid", Status::ConnectError, Some(Cause::Offline)),
+        ("https://c.invalid", Status::Ok, None),
+    ]);
+    assert_eq!(healths, [Health::Down, Health::Blocked, Health::Up]);
 }
 
 #[test]

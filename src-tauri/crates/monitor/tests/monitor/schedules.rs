@@ -35,6 +35,29 @@ fn cron_keeps_local_time_and_runs_once_where_an_hour_repeats() {
     assert_eq!(schedule.next(first, first, &berlin).to_string(), "2027-11-01T01:30:00Z");
 }
 
+/// The scheduler may ask at any moment: on waking, after "check now", and to see whether the clock was set back.
+#[test]
+fn around_a_change_of_the_clocks_each_slot_comes_once_and_lies_ahead() {
+    let berlin = TimeZone::posix("CET-1CEST,M3.5.0,M10.5.0/3").unwrap();
+    for (eve, written, slots) in [
+        ("2027-03-27T22:00:00Z", "30 2 * * *", 1),
+        ("2027-10-30T22:00:00Z", "30 2 * * *", 1),
+        ("2027-03-27T22:00:00Z", "*/15 * * * *", 24),
+        ("2027-10-30T22:00:00Z", "*/15 * * * *", 24),
+        ("2027-03-27T22:00:00Z", "0 * * * *", 6),
+        ("2027-10-30T22:00:00Z", "0 * * * *", 6),
+    ] {
+        let (schedule, eve) = (Schedule::parse(written).unwrap(), eve.parse::<Timestamp>().unwrap());
+        let mut found = std::collections::BTreeSet::new();
+        for now in (0..360).map(|minute| eve + SignedDuration::from_secs(60 * minute + 7)) {
+            let next = schedule.first(now, &berlin);
+            assert!(next > now, "{written} at {now}: {next}");
+            found.extend(Some(next).filter(|next| next.duration_since(eve).as_mins() <= 360));
+        }
+        assert_eq!(found.len(), slots, "{written}: {found:?}");
+    }
+}
+
 proptest! {
     #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(5), ..ProptestConfig::default() })]
 
