@@ -1125,7 +1125,7 @@ export type Calls = {
   export_chart: { args: { chart: Chart; heading: Text; format: ReportFormat; look: Look; save_to: string }; result: null };
   export_history: { args: { location: string; save_to: string }; result: HistoryExported };
   export_route: { args: { query: RouteQuery; format: RouteFormat }; result: RouteExport };
-  export_run: { args: { id: string; format: ReportFormat; look: Look; save_to: string }; result: null };
+  export_run: { args: { id: string; weights: string | null; format: ReportFormat; look: Look; save_to: string }; result: null };
   fetch_catalogue: { args: Record<string, never>; result: CatalogueInfo };
   fill_demo_month: { args: Record<string, never>; result: number };
   glossary: { args: Record<string, never>; result: Glossary };
@@ -1174,7 +1174,7 @@ export type Calls = {
   resume_monitor: { args: { id: string }; result: null };
   route: { args: { query: RouteQuery }; result: Route };
   run: { args: { id: string }; result: Run };
-  run_as_text: { args: { id: string; format: ReportFormat; language: Language }; result: string };
+  run_as_text: { args: { id: string; weights: string | null; format: ReportFormat; language: Language }; result: string };
   run_charts: { args: { id: string; look: Look }; result: Array<Chart> };
   run_colors: { args: { names: Array<string> }; result: { [key in string]: string } };
   run_spend: { args: { id: string }; result: RunSpend };

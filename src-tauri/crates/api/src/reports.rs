@@ -30,13 +30,19 @@ fn with_spend(core: &Core, run: &Run, mut findings: Findings) -> Result<Findings
     Ok(findings)
 }
 
-fn render(core: &Core, id: &str, format: Format, look: &Look) -> Result<Vec<u8>> {
-    report(core, &core.run(id)?)?.render(format, look)
+fn render(core: &Core, id: &str, weights: Option<String>, format: Format, look: &Look) -> Result<Vec<u8>> {
+    let run = match weights {
+        Some(name) => tokenpace_routing::regrade(core.run(id)?, &tokenpace_routing::profile(core, &name)?),
+        None => core.run(id)?,
+    };
+    report(core, &run)?.render(format, look)
 }
 
 tokenpace_core::calls! { |core|
-    export_run(id: String, format: Format, look: Look, save_to: PathBuf) -> () =
-        write_file(&save_to, &render(core, &id, format, &look)?);
-    run_as_text(id: String, format: Format, language: Language) -> String =
-        Ok(String::from_utf8_lossy(&render(core, &id, format, &Look { language, ..Look::default() })?).into());
+    export_run(id: String, weights: Option<String>, format: Format, look: Look, save_to: PathBuf) -> () =
+        write_file(&save_to, &render(core, &id, weights, format, &look)?);
+    run_as_text(id: String, weights: Option<String>, format: Format, language: Language) -> String = {
+        let look = Look { language, ..Look::default() };
+        Ok(String::from_utf8_lossy(&render(core, &id, weights, format, &look)?).into())
+    };
 }

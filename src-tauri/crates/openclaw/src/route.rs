@@ -112,6 +112,13 @@ impl Config {
         Ok(reference)
     }
 
+    /// The most context that the config lets OpenClaw give the model, where it says.
+    pub fn context_tokens(&self, model: &ModelRef) -> Option<u64> {
+        let entry = self.provider_entry(&model.provider);
+        let listed = listed_entry(&entry, &model.model);
+        ["contextWindow", "contextTokens"].into_iter().filter_map(|name| listed[name].as_u64()).min()
+    }
+
     /// The provider's entry in the config, or else in the agent's `models.json`; null if neither has one.
     pub(crate) fn provider_entry(&self, provider: &str) -> Value {
         let find = |providers: &Value| {

@@ -32,7 +32,7 @@ pub use check::{Answer, Check};
 pub use evaluation::{BaselineOutline, Evaluation, ModelEvaluation};
 pub use marks::{Mark, Outcome, Question};
 pub use report::{excerpt, findings};
-pub use routing::{AgentCheck, PassRate, caveat, check_for_agent, pass_rates};
+pub use routing::{AGENT_CONTEXT_TOKENS, AgentCheck, PassRate, caveat, check_for_agent, pass_rates};
 pub use row::Row;
 pub use run::{SuitePlan, start_suite};
 pub use source::Source;

@@ -13,7 +13,7 @@ use tokenpace_measure::{Result, Text, text};
 use ts_rs::TS;
 
 /// OpenClaw's instructions and workspace files alone may take about 15,000 tokens.
-const AGENT_CONTEXT_TOKENS: u32 = 16_000;
+pub const AGENT_CONTEXT_TOKENS: u32 = 16_000;
 
 #[derive(Clone, Debug, Serialize, TS)]
 pub struct PassRate {

@@ -5,8 +5,8 @@ use crate::{Candidate, Route};
 use serde::Serialize;
 use tokenpace_core::{Core, ModelRef};
 use tokenpace_measure::{Error, Result, Text, text};
-use tokenpace_openclaw::{Applied, Auto, Change, Config, Environment, Selection, Wanted};
-use tokenpace_quality::{AgentCheck, check_for_agent};
+use tokenpace_openclaw::{self as openclaw, Applied, Auto, Change, Config, Environment, Selection, Wanted};
+use tokenpace_quality::{AGENT_CONTEXT_TOKENS, AgentCheck, check_for_agent};
 use ts_rs::TS;
 
 #[derive(Serialize, TS)]
@@ -39,18 +39,21 @@ pub struct Outcome {
 
 /// Writes nothing and sends nothing.
 pub fn preview(environment: &Environment, route: &Route) -> Result<Preview> {
-    let (change, _) = plan(environment, route)?;
+    let config = Config::load(environment)?;
+    let (change, names) = plan(&config, route)?;
     let with_effort = route.chain()?.iter().filter(|link| link.model.effort.is_some());
+    let too_small = names.iter().filter_map(|name| context_fault(&config, name));
     Ok(Preview {
         is_needed: change.is_needed(),
         change,
-        notes: with_effort.map(|link| effort_note(&link.model)).collect(),
+        notes: with_effort.map(|link| effort_note(&link.model)).chain(too_small).collect(),
     })
 }
 
 /// `shown` is the preview's `before` and `after`: no other change is made.
 pub fn apply(core: &Core, environment: &Environment, route: &Route, shown: (&str, &str)) -> Result<Outcome> {
-    let (change, names) = plan(environment, route)?;
+    let config = Config::load(environment)?;
+    let (change, names) = plan(&config, route)?;
     if (change.before.as_str(), change.after.as_str()) != shown {
         return Err(Error::failed(text!(
             "The route or OpenClaw's config has changed since you saw it, so nothing was written. Look at the change again.",
@@ -59,7 +62,8 @@ pub fn apply(core: &Core, environment: &Environment, route: &Route, shown: (&str
     }
     // A fallback that cannot call tools breaks the agent just when it is needed, so all are checked.
     let links = route.chain()?.iter().zip(names);
-    let checks = links.map(|(link, name)| check(core, environment, link, name)).collect::<Result<Vec<_>>>()?;
+    let checks =
+        links.map(|(link, name)| check(core, environment, &config, link, &name)).collect::<Result<Vec<_>>>()?;
     let applied = checks.iter().all(|checked| checked.check.fit).then(|| change.apply()).transpose()?;
     let sentence = match &applied {
         None => text!(
@@ -85,8 +89,7 @@ pub fn apply(core: &Core, environment: &Environment, route: &Route, shown: (&str
 }
 
 /// The change, and OpenClaw's name for each model of the route.
-fn plan(environment: &Environment, route: &Route) -> Result<(Change, Vec<String>)> {
-    let (chain, config) = (route.chain()?, Config::load(environment)?);
+fn plan(config: &Config, route: &Route) -> Result<(Change, Vec<openclaw::ModelRef>)> {
     let reference = |link: &Candidate| {
         config.reference_for(&link.evidence.url, &link.model.model).map_err(|error| {
             let remedy = text!(
@@ -97,14 +100,34 @@ fn plan(environment: &Environment, route: &Route) -> Result<(Change, Vec<String>
             Error { message: error.message.then(remedy), ..error }
         })
     };
-    let references = chain.iter().map(reference).collect::<Result<Vec<_>>>()?;
+    let references = route.chain()?.iter().map(reference).collect::<Result<Vec<_>>>()?;
     let selection = Selection { primary: references.first().cloned(), fallbacks: references[1..].to_vec() };
-    Ok((config.plan_change(&selection)?, references.iter().map(ToString::to_string).collect()))
+    Ok((config.plan_change(&selection)?, references))
 }
 
 /// With OpenClaw's own key and protocol where they can be had, since those are what the agent will use.
-fn check(core: &Core, environment: &Environment, link: &Candidate, name: String) -> Result<Checked> {
-    let as_openclaw = Auto::plan(core, environment, &Wanted { names: vec![name], ..Wanted::default() });
+fn check(
+    core: &Core,
+    environment: &Environment,
+    config: &Config,
+    link: &Candidate,
+    name: &openclaw::ModelRef,
+) -> Result<Checked> {
+    let as_openclaw = Auto::plan(core, environment, &Wanted { names: vec![name.to_string()], ..Wanted::default() });
     let target = as_openclaw.and_then(|auto| auto.direct_only()).ok().and_then(|mut models| models.pop());
-    Ok(Checked { model: link.model.clone(), check: check_for_agent(core, target.as_ref().unwrap_or(&link.model))? })
+    let mut check = check_for_agent(core, target.as_ref().unwrap_or(&link.model))?;
+    if let Some(fault) = context_fault(config, name) {
+        check.sentence = if check.fit { fault } else { check.sentence.then(fault) };
+        check.fit = false;
+    }
+    Ok(Checked { model: link.model.clone(), check })
+}
+
+/// OpenClaw keeps to its own figure, however much the server would take.
+fn context_fault(config: &Config, name: &openclaw::ModelRef) -> Option<Text> {
+    let tokens = config.context_tokens(name).filter(|&tokens| tokens < AGENT_CONTEXT_TOKENS.into())?;
+    Some(text!(
+        "OpenClaw's config gives {name} a context of {tokens} tokens, and an agent needs {AGENT_CONTEXT_TOKENS}; raise its contextWindow or contextTokens if the model takes more.",
+        "OpenClaw 的配置只给 {name} {tokens} 个 token 的上下文，而智能体需要 {AGENT_CONTEXT_TOKENS} 个；若模型支持，请调高其 contextWindow 或 contextTokens。"
+    ))
 }

@@ -3,6 +3,7 @@
 use crate::recent::Seen;
 use jiff::Timestamp;
 use serde::Serialize;
+use std::cmp::Reverse;
 use tokenpace_core::Probes;
 use tokenpace_measure::{Criterion, CriterionScore, Metric, Outcome, Summary, Text};
 use tokenpace_stats::median;
@@ -22,6 +23,12 @@ pub struct Evidence {
     pub newest_run: String,
     #[ts(type = "string | null")]
     pub fully_tested_at: Option<Timestamp>,
+    /// By that test alone, at the default weights.
+    #[serde(skip)]
+    pub(crate) newest_rank: Option<Rank>,
+    /// The median of the runs' means, so that after one run a tie is broken as in that run's result.
+    #[serde(skip)]
+    pub(crate) wait_ms: Option<f64>,
     pub runs: u32,
     pub runs_down: u32,
     /// The graded requests.
@@ -37,21 +44,27 @@ pub struct Evidence {
     pub failure: Option<Text>,
 }
 
+/// The better model's is less.
+pub(crate) type Rank = (Reverse<Option<u32>>, u64);
+
+pub(crate) fn rank(score: Option<u32>, wait_ms: Option<f64>) -> Rank {
+    (Reverse(score), wait_ms.map_or(u64::MAX, |ms| (ms * 1e3) as u64))
+}
+
 impl Evidence {
     pub(crate) fn is_shaky(&self) -> bool {
         self.runs_down > 1 && f64::from(self.runs_down) > SHAKY_SHARE * f64::from(self.runs)
     }
 }
 
-/// Takes results newest first, and gives them at the default weights. `None` where none says anything of the model.
+/// Takes results newest first, and gives them at the default weights.
 pub(crate) fn pool(results: &[Seen]) -> Option<(Evidence, Summary)> {
-    let direct = || results.iter().filter(|seen| matches!(seen.figures.outcome, Outcome::Graded | Outcome::Ungraded));
-    let newest = direct().next()?;
+    let newest = results.first()?;
     // Another address, or another model behind the same name, is not what would answer today.
-    let served = direct().find_map(|seen| seen.figures.served_model.as_ref());
+    let served = results.iter().find_map(|seen| seen.figures.served_model.as_ref());
     let is_same =
         |seen: &&Seen| seen.url == newest.url && seen.figures.served_model.iter().all(|name| Some(name) == served);
-    let runs: Vec<&Seen> = direct().filter(is_same).collect();
+    let runs: Vec<&Seen> = results.iter().filter(is_same).collect();
 
     let graded = || runs.iter().copied().filter(|seen| seen.figures.outcome == Outcome::Graded);
     let basis = |seen: &Seen| (seen.probes == Probes::Full, seen.is_standard);
@@ -63,12 +76,16 @@ pub(crate) fn pool(results: &[Seen]) -> Option<(Evidence, Summary)> {
         median(&graded.iter().filter_map(|seen| Some(seen.figures.averages.get(&metric)?.median)).collect::<Vec<_>>())
     };
     let alive = newest.figures.alive == Some(true);
+    let mean_wait = |seen: &Seen| Some(seen.figures.averages.get(&Metric::TtfaMs)?.mean);
+    let full_test = graded.iter().find(|seen| seen.probes == Probes::Full);
     let evidence = Evidence {
         url: newest.url.clone(),
         alive,
         checked_at: newest.at,
         newest_run: newest.run.clone(),
-        fully_tested_at: graded.iter().find(|seen| seen.probes == Probes::Full).map(|seen| seen.at),
+        fully_tested_at: full_test.map(|seen| seen.at),
+        newest_rank: full_test.map(|seen| rank(seen.figures.score, mean_wait(seen))),
+        wait_ms: median(&graded.iter().filter_map(|seen| mean_wait(seen)).collect::<Vec<_>>()),
         runs: runs.len() as u32,
         runs_down: runs.iter().filter(|seen| seen.figures.alive == Some(false)).count() as u32,
         requests: total(|seen| seen.figures.scored),

@@ -1,6 +1,6 @@
 //! Says why each model has its place.
 
-use crate::{Candidate, Query, Role};
+use crate::{Candidate, DEFAULT_PROFILE, Query, Role};
 use jiff::Timestamp;
 use tokenpace_charts::Unit;
 use tokenpace_measure::{CriterionScore, Text, text};
@@ -33,8 +33,8 @@ fn place(model: &Candidate, all: &[Candidate], query: &Query) -> Text {
         Role::Primary if query.primary.as_ref() == Some(&model.model) => text!("Your choice.", "由你指定。"),
         Role::Primary if is_tied() && !model.evidence.is_shaky() => {
             text!(
-                "Level on score with another model, and placed first by its wait for an answer.",
-                "与其他模型同分，按首个回答的等待时间排在最前。"
+                "Level on score with another model, and placed first by its average wait for an answer.",
+                "与其他模型同分，按首个回答的平均等待时间排在最前。"
             )
         }
         Role::Primary if model.evidence.is_shaky() => {
@@ -148,5 +148,20 @@ pub(crate) fn caveat(models: &[Candidate], query: &Query) -> Option<Text> {
             "等级只说明线路的交付表现，不代表模型的能力；请运行质量测试集并设置下限。"
         )
     });
-    passed_over.into_iter().chain(untried).reduce(Text::then)
+    passed_over.into_iter().chain(newest_leader(primary, models, query)).chain(untried).reduce(Text::then)
+}
+
+/// A run's result and the audit go by one test, so they may name another primary. The user's own choices need no excuse.
+fn newest_leader(primary: &Candidate, models: &[Candidate], query: &Query) -> Option<Text> {
+    if query.weights != DEFAULT_PROFILE || query.primary.is_some() {
+        return None;
+    }
+    let usable = models.iter().filter(|model| matches!(model.role, Role::Fallback | Role::Spare | Role::Weak));
+    let (best, name) = usable.filter_map(|model| Some((model.evidence.newest_rank?, &model.name))).min()?;
+    (best < primary.evidence.newest_rank?).then(|| {
+        text!(
+            "By the newest full tests alone {name} leads, so a run's result or the audit may name it; a route weighs all recent runs.",
+            "若只看最近一次完整测试，{name} 领先，因此测试结果或审计可能推荐它；线路则综合近期的所有运行。"
+        )
+    })
 }

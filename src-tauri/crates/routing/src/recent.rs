@@ -35,6 +35,7 @@ pub(crate) struct Seen {
 pub(crate) struct Figures {
     pub outcome: Outcome,
     pub alive: Option<bool>,
+    pub score: Option<u32>,
     pub headline: Option<Text>,
     pub criteria: Vec<CriterionScore>,
     pub scored: u32,
@@ -44,7 +45,8 @@ pub(crate) struct Figures {
     pub served_model: Option<String>,
 }
 
-/// Newest first. Runs from other computers are left out: their network is not this one's.
+/// Newest first. Runs from other computers are left out: their network is not this one's. So are results
+/// that say nothing of the model, or a night offline would crowd out those that do.
 pub(crate) fn recent_results(
     connection: &Connection,
     simulated: bool,
@@ -65,7 +67,8 @@ pub(crate) fn recent_results(
         let mut query = connection.prepare_cached(&format!(
             "SELECT key, id, started_at, url, settings, summary, effort
              FROM results INDEXED BY results_by_model CROSS JOIN runs ON run = key
-             WHERE provider = :provider AND model = :model AND {among} AND {SPEED_RUNS} ORDER BY run DESC LIMIT :most"
+             WHERE provider = :provider AND model = :model AND {among} AND {SPEED_RUNS}
+               AND summary ->> 'outcome' IN ('graded', 'ungraded') ORDER BY run DESC LIMIT :most"
         ))?;
         let shared = named_params! { ":simulated": simulated, ":provider": provider, ":model": model };
         let rows = query.query_map(&*[shared, own].concat(), |row| Ok((row.get(6)?, seen(row, &mut settings)?)))?;

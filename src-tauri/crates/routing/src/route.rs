@@ -1,11 +1,10 @@
 //! Chooses the primary and the fallbacks.
 
-use crate::evidence::{Evidence, pool};
+use crate::evidence::{Evidence, pool, rank};
 use crate::recent::{has_results, recent_results};
 use crate::{DEFAULT_PROFILE, profile, reasons};
 use jiff::{SignedDuration, Timestamp};
 use serde::{Deserialize, Serialize};
-use std::cmp::Reverse;
 use std::collections::HashSet;
 use tokenpace_core::{Core, ModelRef};
 use tokenpace_measure::{CriterionScore, Error, Grade, Result, Text, text};
@@ -176,8 +175,7 @@ pub fn route(core: &Core, query: &Query) -> Result<Route> {
 /// Gives the roles of primary and fallback, and puts those models first.
 fn arrange(mut models: Vec<Candidate>, query: &Query) -> Vec<Candidate> {
     models.sort_by_key(|model| {
-        let wait = model.evidence.ttfa_ms.map_or(u64::MAX, |ms| (ms * 1e3) as u64);
-        (model.role != Role::Spare, model.evidence.is_shaky(), Reverse(model.score), wait)
+        (model.role != Role::Spare, model.evidence.is_shaky(), rank(model.score, model.evidence.wait_ms))
     });
     let spare = || (0..models.len()).filter(|&at| models[at].role == Role::Spare);
     let chosen = spare().find(|&at| query.primary.as_ref() == Some(&models[at].model));

@@ -53,6 +53,10 @@
     overflow-wrap: anywhere;
   }
 
+  time {
+    font-variant-numeric: tabular-nums;
+  }
+
   li > :first-child {
     display: flex;
     padding-top: 2px;

@@ -29,7 +29,7 @@
   }
 </script>
 
-<Field label={t.webhook} hint={noKeyring.value ? t.webhookInMemory : t.webhookHint}>
+<Field label={t.webhookField} hint={noKeyring.value ? t.webhookInMemory : t.webhookHint}>
   <span class="row">
     <input
       class="grow"

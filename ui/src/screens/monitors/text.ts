@@ -40,7 +40,7 @@ export const t = defineText({
 
   models: ["Models", "模型"],
   name: ["Name", "名称"],
-  namePlaceholder: ["Its first model", "默认为第一个模型"],
+  namePlaceholder: ["Optional", "可不填"],
   schedule: ["Schedule", "计划"],
   other: ["Another time, or cron", "其他间隔或 cron"],
   custom: ["Time or cron", "间隔或 cron"],
@@ -51,6 +51,7 @@ export const t = defineText({
   noCap: ["No cap", "不限"],
   desktop: ["Notify me on this desktop", "在本机桌面通知我"],
   webhook: ["Webhook", "Webhook"],
+  webhookField: ["Webhook for alerts (optional)", "接收提醒的 Webhook（可不填）"],
   webhookHint: [
     "The URL goes into the keyring, and is not shown again. $NAME reads it from the environment.",
     "URL 保存在密钥环中，之后不再显示。填写 $NAME 则从环境变量读取。",

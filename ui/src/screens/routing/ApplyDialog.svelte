@@ -4,6 +4,7 @@
   import { call } from "$lib/call";
   import { say } from "$lib/language.svelte";
   import { Query } from "$lib/query.svelte";
+  import { fullName } from "../models/names";
   import { choices } from "./choices.svelte";
   import { t } from "./text";
 
@@ -18,7 +19,10 @@
   async function submit() {
     if (unfit.length) {
       const failed = unfit.map(({ provider, model, effort }) => ({ provider, model, effort }));
-      choices.set({ excluded: [...query.excluded, ...failed] });
+      const primary = failed.some((model) => query.primary && fullName(model) === fullName(query.primary))
+        ? null
+        : query.primary;
+      choices.set({ excluded: [...query.excluded, ...failed], primary });
       outcome = undefined;
     } else if (preview.value) {
       const { before, after } = preview.value;

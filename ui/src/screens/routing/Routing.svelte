@@ -63,6 +63,9 @@
         <Answer {sentence} remarks={caveat ? [caveat] : []} />
         <Card title={t.models} hint={t.modelsHint} flush>
           {#snippet actions()}
+            {#if models.some(({ role, quality }) => role === "below_floor" && !quality)}
+              <Button onclick={() => go("quality")}>{t.goQuality}</Button>
+            {/if}
             {#if hasChoices}<Button onclick={() => choices.set({ primary: null, excluded: [] })}>{t.reset}</Button>{/if}
           {/snippet}
           <Candidates {models} />

@@ -5,6 +5,7 @@ export const t = defineText({
   subtitle: ["A primary and fallbacks, from your recent tests and checks.", "根据最近的测试和检查选出主力与备用模型。"],
   emptyTitle: ["Nothing to choose from yet", "还没有可选的模型"],
   goTest: ["Test models", "去测试模型"],
+  goQuality: ["Run a quality suite", "运行质量测试集"],
   source: ["Results", "结果来源"],
   real: ["Real", "真实"],
 

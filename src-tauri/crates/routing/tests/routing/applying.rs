@@ -1,10 +1,16 @@
 use crate::support::*;
 use serde_json::json;
 use std::fs::read_to_string;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use tokenpace_routing::*;
 use tokenpace_sim::Simulator;
 use tokenpace_testkit::LlamaServer;
+
+const ROOMY: &str = "contextWindow: 32000";
+
+fn replace_in(config: &Path, old: &str, new: &str) {
+    std::fs::write(config, read_to_string(config).unwrap().replace(old, new)).unwrap();
+}
 
 /// OpenClaw knows the server as `local`, and we know it as `ours`. Its quickest model cannot call tools.
 fn stage() -> (Scene, Simulator, PathBuf) {
@@ -13,6 +19,7 @@ fn stage() -> (Scene, Simulator, PathBuf) {
     let server = Simulator::options().key(LlamaServer::KEY).record().start(models).unwrap();
     let url = format!("{}/v1", server.url());
     let config = scene.home.configure_openclaw(&url);
+    replace_in(&config, "contextWindow: 2048", ROOMY);
     scene.tested_at(
         &url,
         &[("ours/tiny", perfect()), ("ours/good", starting_after(1.0)), ("ours/smol", starting_after(2.0))],
@@ -37,6 +44,19 @@ fn a_preview_touches_nothing_and_a_quick_model_without_tools_is_refused() {
     assert_eq!(outcome.checks.iter().map(|checked| checked.check.fit).collect::<Vec<_>>(), [false, true, true]);
     assert!(outcome.applied.is_none());
     assert_eq!(read_to_string(&config).unwrap(), before);
+}
+
+#[test]
+fn a_context_that_openclaws_config_keeps_small_is_refused() {
+    for limit in ["contextWindow: 8192", "contextWindow: 128000, contextTokens: 8192"] {
+        let (scene, _server, config) = stage();
+        replace_in(&config, ROOMY, limit);
+        let route = scene.route(|query| query.excluded = vec![named("ours/tiny")]);
+        assert!(preview(&scene.environment(), &route).unwrap().notes[0].en.contains("local/smol a context of 8192"));
+        let outcome = apply_as_shown(&scene, &route);
+        assert_eq!(outcome.checks.iter().map(|checked| checked.check.fit).collect::<Vec<_>>(), [true, false]);
+        assert!(outcome.applied.is_none());
+    }
 }
 
 #[test]

@@ -68,6 +68,28 @@ fn pings_that_keep_failing_cost_the_lead_and_do_not_bury_the_full_test() {
 }
 
 #[test]
+fn a_long_time_offline_changes_nothing() {
+    let scene = Scene::new();
+    scene.store(run_of(Probes::Stream, 70, &[("a/m", perfect())]));
+    let before = serde_json::json!(scene.route(|_| {}));
+    for hours_ago in (0..60).rev() {
+        scene.store(run_of(Probes::Stream, hours_ago, &[("a/m", Sample { cause: Some(Cause::Offline), ..failing() })]));
+    }
+    assert_eq!(serde_json::json!(scene.route(|_| {})), before);
+}
+
+#[test]
+fn a_route_says_why_the_newest_test_names_another_primary() {
+    let scene = Scene::new();
+    scene.tested(2, &[("a/lucky", starting_after(20.0)), ("b/steady", starting_after(1.0))]);
+    assert!(!scene.route(|_| {}).caveat.unwrap().en.contains("audit"));
+    scene.tested(1, &[("a/lucky", perfect()), ("b/steady", starting_after(1.0))]);
+    let route = scene.route(|_| {});
+    assert_eq!(chain(&route), ["b/steady", "a/lucky"]);
+    assert!(route.caveat.unwrap().en.starts_with("By the newest full tests alone a/lucky leads"));
+}
+
+#[test]
 fn only_recent_direct_results_from_this_computer_count() {
     let scene = Scene::new();
     let of = |name, hours_ago| run_of(Probes::Full, hours_ago, &[(name, perfect())]);
