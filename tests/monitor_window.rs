@@ -9,7 +9,7 @@ use desktop::{Desktop, close_window};
 use serde_json::json;
 use tokenpace_core::{Core, ModelRef, ProviderDraft};
 use tokenpace_monitor::{Draft, Spec, overview, pause, save};
-use tokenpace_sim::{Model, Script, Simulator};
+use tokenpace_sim::{Failure, Model, Script, Simulator};
 use tokenpace_testkit::window::{Window, virtual_screen};
 use tokenpace_testkit::{Home, Keyring, KeyringState, Process, wait_until};
 
@@ -78,6 +78,31 @@ fn a_monitor_fires_on_an_outage_and_again_on_its_recovery() {
     window.click("Edit");
     window.click("Send a test");
     window.wait_for_text("took the test message");
+}
+
+#[test]
+fn among_many_models_those_in_trouble_are_shown_and_a_reached_cap_is_told() {
+    let home = Home::new();
+    let model = |id: &str| Model::new(id).first_token_ms(5).interval_ms(0).tokens(30);
+    let sound = (1..13).map(|n| model(&format!("some-vendor/a-model-with-a-very-long-name-{n:02}-instruct-2027-01")));
+    let troubled = [("broken", 500), ("unpaid", 402), ("locked", 401)];
+    let models: Vec<_> =
+        sound.chain(troubled.map(|(id, code)| model(id).fail_every(1, Failure::Status(code)))).collect();
+    let chosen = models.iter().map(|model| ModelRef::new("home", model.id())).collect();
+    let (server, core) = (Simulator::start(models).unwrap(), Core::open_at(&home.data()).unwrap());
+    core.save_provider(ProviderDraft { name: "home".into(), url: server.url(), ..Default::default() }, false).unwrap();
+    let name = "Agents".into();
+    let spec = Spec { name, models: chosen, daily_requests: Some(20), desktop_alerts: false, ..Spec::default() };
+    save(&core, Draft { spec, ..Draft::default() }, false).unwrap();
+    let Some(window) = Window::open(APP, &home) else { return };
+
+    window.go("Monitors");
+    for state in ["home/broken is down", "Quota spent", "Cannot check", "Show 3 more"] {
+        window.wait_for_text(state);
+    }
+    window.click("Check now");
+    window.wait_for_text("cap of 20 requests is reached");
+    window.screenshots("monitors-troubled");
 }
 
 #[test]

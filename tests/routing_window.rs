@@ -3,7 +3,7 @@
 use serde_json::json;
 use tokenpace_core::{Core, KeyStore, ModelRef, ProviderDraft, Settings};
 use tokenpace_sim::{Failure, Model, Reply, Simulator, default_reply};
-use tokenpace_testkit::window::Window;
+use tokenpace_testkit::window::{Window, key};
 use tokenpace_testkit::{Home, LlamaServer};
 
 const APP: &str = env!("CARGO_BIN_EXE_tokenpace-desktop");
@@ -79,6 +79,8 @@ fn a_primary_and_two_fallbacks_are_chosen_from_thirty_models_and_applied() {
     window.wait_for_text("Use home/vendor/model-20-instruct;");
     window.select("Quality floor", "80");
     window.wait_for_text("No usable model meets the quality floor");
+    window.wait_for_text("Run a quality suite");
+    window.screenshots("routing-floor");
     window.select("Quality floor", "None");
     window.click("Undo my choices");
     window.click("Your own weights");
@@ -96,4 +98,13 @@ fn a_primary_and_two_fallbacks_are_chosen_from_thirty_models_and_applied() {
     window.select("Weights", "Patient");
     window.wait_for_text("With the Patient weights: Use tiny");
     window.screenshots("routing-regraded");
+    window.click("Export");
+    window.click("Copy as Markdown");
+    window.wait_for_text("Copied");
+    window.go("Test");
+    window.click("Options");
+    window.fill("Your own prompt", "");
+    window.press(&[key::CONTROL, 'v']);
+    let pasted = || window.eval("return document.querySelector('textarea').value").to_string();
+    window.wait_until("the regraded report", || pasted().contains("With the Patient weights"));
 }
