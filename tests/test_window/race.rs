@@ -41,8 +41,13 @@ fn the_demo_races_from_the_first_start_to_its_grades() {
     let whole = window.texts(".reply").concat();
     assert!(whole.contains("froze"), "{whole}");
     window.screenshots("request");
-    window.click("Replay");
-    window.wait_until("a part of the reply", || (1..whole.len()).contains(&window.texts(".reply").concat().len()));
+    // A replay keeps to the clock, so on a busy computer one can pass between two frames.
+    window.wait_until("a part of the reply", || {
+        if window.text().contains("Replay") {
+            window.click("Replay");
+        }
+        (1..whole.len()).contains(&window.texts(".reply").concat().len())
+    });
     window.wait_until("the whole reply", || window.texts(".reply").concat() == whole);
 
     window.click("Sent and received");
