@@ -204,3 +204,16 @@ fn hostile_bodies_end_under_a_cap_on_memory() {
         assert_eq!(run["models"][0]["samples"][0]["status"], status, "{name}");
     }
 }
+
+#[test]
+fn no_file_is_written_over_the_database() {
+    let (home, server) = (Home::new(), Simulator::start(vec![instant_model("m")]).unwrap());
+    let run = format!("--url {} --model m --ping-only", server.url());
+    assert!(tokenpace(&home, &run).output().unwrap().status.success());
+    std::os::unix::fs::symlink(home.data().join("tokenpace.db"), home.path().join("link.md")).unwrap();
+    for command in [&format!("{run} --output"), "show latest --output", "export --location here"] {
+        let output = tokenpace(&home, &format!("{command} link.md")).output().unwrap();
+        assert!(output.status.code() == Some(2) && printed(&output).contains("own database"), "{}", printed(&output));
+    }
+    assert_eq!(Core::open_at(&home.data()).unwrap().runs(9).unwrap().len(), 1);
+}

@@ -3,6 +3,7 @@
 use std::fs::{self, OpenOptions};
 use std::io::{self, ErrorKind};
 use std::path::Path;
+use tokenpace_core::store::DATABASE;
 use tokenpace_measure::{Error, Result, Text, text};
 
 fn unwritable(path: &Path, error: &io::Error) -> Text {
@@ -18,8 +19,23 @@ fn unwritable(path: &Path, error: &io::Error) -> Text {
     }
 }
 
+/// Refuses the database and its journals, which a file written in their place would destroy.
+pub fn spare_database(path: &Path) -> Result<()> {
+    let target = path.canonicalize().unwrap_or_else(|_| path.into());
+    let name = target.file_name().unwrap_or_default().to_string_lossy();
+    if !matches!(name.strip_prefix(DATABASE), Some("" | "-wal" | "-shm")) {
+        return Ok(());
+    }
+    let file = path.display();
+    Err(Error::invalid(text!(
+        "{file} is Tokenpace's own database; choose another file.",
+        "{file} 是 Tokenpace 自己的数据库；请选择其他文件。"
+    )))
+}
+
 /// Finds out whether `write_file` would work, and leaves everything as it was.
 pub fn check_file(path: &Path) -> Result<()> {
+    spare_database(path)?;
     let is_new = path.symlink_metadata().is_err();
     let opened = OpenOptions::new().append(true).create(true).open(path).map(drop);
     opened
@@ -28,5 +44,6 @@ pub fn check_file(path: &Path) -> Result<()> {
 }
 
 pub fn write_file(path: &Path, content: &[u8]) -> Result<()> {
+    spare_database(path)?;
     fs::write(path, content).map_err(|error| Error::failed(unwritable(path, &error)))
 }

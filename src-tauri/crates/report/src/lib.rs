@@ -18,7 +18,7 @@ mod throughput;
 
 pub use cells::{grade_cell, median_cell};
 pub use document::{Block, Findings, Table, figure};
-pub use file::{check_file, write_file};
+pub use file::{check_file, spare_database, write_file};
 pub use format::Format;
 pub use json::json_text;
 pub use outline::{facts, label};

@@ -76,7 +76,8 @@ impl Runner {
         let mut attempts = Attempts::default();
         loop {
             let mut exchange = self.attempt(lane, connection, probe, round, request, may_send).await?;
-            if exchange.failure.is_none() && self.repeats_an_answer(&exchange) {
+            // Two cases of a suite may rightly have one answer.
+            if probe != Probe::Case && exchange.failure.is_none() && self.repeats_an_answer(&exchange) {
                 exchange.failure = Some(Failure::cache_hit());
             }
             let retry_in = self.retry(lane, probe, &exchange, &mut attempts);

@@ -15,6 +15,7 @@ use std::sync::Mutex;
 use std::time::Duration;
 use tokenpace_measure::{Code, Error, Result, text};
 
+pub const DATABASE: &str = "tokenpace.db";
 /// A released migration is never edited; a change is one more file.
 const MIGRATIONS: [&str; 1] = [include_str!("../../migrations/0001-first.sql")];
 const BUSY_PATIENCE: Duration = Duration::from_secs(30);
@@ -32,7 +33,7 @@ impl Store {
         std::os::unix::fs::DirBuilderExt::mode(&mut folder, 0o700);
         folder.recursive(true).create(home).map_err(|error| folder_error(home, &error))?;
 
-        let path = home.join("tokenpace.db");
+        let path = home.join(DATABASE);
         let connection = Connection::open(&path).map_err(|error| explain(&path, &error))?;
         let store = Self { connection: Mutex::new(connection), path };
         let version = store.read(|connection| {

@@ -45,15 +45,7 @@ pub fn export(core: &Core, location: Option<&str>, since: Option<Timestamp>, out
 pub fn export_to_file(core: &Core, location: Option<&str>, since: Option<Timestamp>, path: &Path) -> Result<Exported> {
     let named = |error: io::Error| unwritten(io::Error::other(format!("{}: {}", path.display(), error.kind())));
     location.map(checked_location).transpose()?;
-    let database =
-        core.store().read(|connection| Ok(connection.path().and_then(|it| Path::new(it).canonicalize().ok())))?;
-    if database.is_some() && database == path.canonicalize().ok() {
-        return Err(Error::invalid(text!(
-            "{} is Tokenpace's own database; export to another file, such as history.jsonl.",
-            "{} 是 Tokenpace 自己的数据库；请导出到其他文件，例如 history.jsonl。",
-            path.display()
-        )));
-    }
+    tokenpace_report::spare_database(path)?;
     // Renaming would replace a link, a pipe or a device, where the user means to write through it.
     if path.symlink_metadata().is_ok_and(|found| !found.is_file()) {
         return export(core, location, since, File::create(path).map_err(named)?);
