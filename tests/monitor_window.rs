@@ -101,7 +101,7 @@ fn among_many_models_those_in_trouble_are_shown_and_a_reached_cap_is_told() {
         window.wait_for_text(state);
     }
     window.click("Check now");
-    window.wait_for_text("cap of 20 requests is reached");
+    window.wait_for_text("cap of 20 requests has no room");
     window.screenshots("monitors-troubled");
 }
 

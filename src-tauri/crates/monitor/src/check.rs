@@ -50,8 +50,8 @@ impl Allowance {
         let requests = cap.saturating_sub(used.requests);
         if requests < spec.settings.requests_per_model() * models.len() as u32 {
             return Err(Error::failed(text!(
-                "Today's cap of {cap} requests is reached; checks go on tomorrow.",
-                "已达到今天 {cap} 个请求的上限；明天继续检查。"
+                "Today's cap of {cap} requests has no room for another check; checks go on tomorrow.",
+                "今天 {cap} 个请求的上限已不够再检查一次；明天继续检查。"
             )));
         }
         let mut most_dollars = 0.0;
@@ -73,8 +73,8 @@ impl Allowance {
             most_dollars = estimate(core, models, &Workload::of_test(&spec.settings))?.at_cap.unwrap_or_default();
             if most_dollars > left {
                 return Err(Error::failed(text!(
-                    "Today's cap of {} is reached; checks go on tomorrow.",
-                    "已达到今天 {} 的上限；明天继续检查。",
+                    "Today's cap of {} has no room for another check; checks go on tomorrow.",
+                    "今天 {} 的上限已不够再检查一次；明天继续检查。",
                     dollars(cap)
                 )));
             }

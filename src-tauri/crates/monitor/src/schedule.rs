@@ -62,6 +62,10 @@ impl Schedule {
         match self {
             // A little lateness must not make the checks drift through the day.
             Self::Every { seconds } if now.duration_since(slot).as_secs() < seconds / 2 => self.after(slot, zone),
+            // From the whole minute, or `run --once` under cron would find the next check a moment short of due.
+            Self::Every { seconds: 120.. } => {
+                self.after(Timestamp::from_second(now.as_second() / 60 * 60).unwrap_or(now), zone)
+            }
             _ => self.after(now, zone),
         }
     }

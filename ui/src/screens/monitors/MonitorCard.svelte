@@ -42,7 +42,9 @@
     {#if standing === "waiting"}<Badge tone="accent">{t.waiting}</Badge>{/if}
     <div class="row buttons">
       {#if standing === "paused" || models.some((model) => model.out_of_quota)}
-        <Button icon="play" onclick={() => call("resume_monitor", { id })}>{t.resume}</Button>
+        <Button icon="play" onclick={() => call("resume_monitor", { id })}>
+          {monitor.next_at ? t.resumeModels : t.resume}
+        </Button>
       {/if}
       {#if monitor.next_at}
         <Button kind="quiet" icon="refresh" label={t.checkNow} onclick={() => call("check_monitor_now", { id })} />
@@ -70,7 +72,7 @@
 
   .strips {
     display: grid;
-    grid-template-columns: minmax(140px, 1fr) minmax(240px, 2fr) 110px 70px 26px;
+    grid-template-columns: minmax(0, 1fr) minmax(190px, 1fr) auto 60px 26px;
     align-items: center;
     gap: 8px 12px;
   }

@@ -18,6 +18,7 @@ export const t = defineText({
   checkNow: ["Check now", "立即检查"],
   pause: ["Pause", "暂停"],
   resume: ["Resume", "恢复"],
+  resumeModels: ["Resume paused models", "恢复已暂停的模型"],
   clone: ["Clone", "复制一份"],
   deleteTitle: (name: string) => [`Delete “${name}”?`, `删除“${name}”？`],
   deleteHint: ["Its checks stay in the history.", "它的检查记录会保留在历史中。"],

@@ -58,6 +58,17 @@ fn around_a_change_of_the_clocks_each_slot_comes_once_and_lies_ahead() {
     }
 }
 
+#[test]
+fn a_timer_as_frequent_as_the_monitor_finds_a_check_due_every_time() {
+    let (schedule, start) = (Schedule::parse("1h").unwrap(), Timestamp::from_second(1_800_000_000).unwrap());
+    let mut slot = start - SignedDuration::from_mins(40);
+    for (hour, late_ms) in (0..).zip([900, 200, 40_000, 5, 700]) {
+        let now = start + SignedDuration::from_hours(hour) + SignedDuration::from_millis(late_ms);
+        assert!(slot <= now, "{slot} is not due at {now}");
+        slot = schedule.next(slot, now, &TimeZone::UTC);
+    }
+}
+
 proptest! {
     #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(5), ..ProptestConfig::default() })]
 
