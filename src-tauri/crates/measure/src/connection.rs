@@ -17,6 +17,7 @@ pub(crate) const CONNECT_TIMEOUT: Duration = Duration::from_secs(20);
 pub(crate) const IDLE_TIMEOUT: Duration = Duration::from_secs(4);
 
 /// Serves one request at a time, so that the time spent connecting belongs to that request.
+/// It is timed at its socket unless a proxy stands between.
 pub struct Connection {
     endpoint: Arc<Endpoint>,
     client: reqwest::Client,
@@ -30,14 +31,14 @@ impl Connection {
         let took = connecting.clone();
         let timing = tower::layer::layer_fn(move |inner| TimedConnector { inner, took: took.clone() });
         let client = client(endpoint, reqwest::Client::builder().connector_layer(timing))?;
-        Ok(Self { endpoint: endpoint.clone(), client, link: None, connecting })
+        Ok(Self { endpoint: endpoint.clone(), client, link: Link::to(endpoint), connecting })
     }
 
     pub fn endpoint(&self) -> &Arc<Endpoint> {
         &self.endpoint
     }
 
-    /// One more connection, for one of many streams. It is timed at its socket unless a proxy stands between.
+    /// One more connection, for one of many streams, which shares what it can with this one.
     pub fn for_load(&self) -> Result<Self> {
         match Link::to(&self.endpoint) {
             None => Self::new(&self.endpoint),

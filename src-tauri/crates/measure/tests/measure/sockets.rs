@@ -116,3 +116,14 @@ async fn a_finish_reason_on_every_event_hides_no_freeze() {
     assert_eq!((sample.status, sample.answer_chars), (Status::Ok, Some(15)));
     assert_eq!(server.generations()[0].header("accept-encoding"), Some("identity"));
 }
+
+#[tokio::test]
+#[cfg(target_os = "linux")]
+async fn a_burst_that_we_read_slowly_is_still_buffered() {
+    let server = Simulator::start(vec![Model::new("m").buffered().tokens(300)]).unwrap();
+    let connection = Connection::new(&endpoint(&server.url(), Protocol::Chat)).unwrap();
+    let mut slow_reader = |_: LiveText<'_>| std::thread::sleep(std::time::Duration::from_millis(30));
+    let sample =
+        sample(&send(&connection, "m", &Request::new("Write prose.", 512), NEVER, Some(&mut slow_reader)).await);
+    assert_eq!((sample.has(Flag::Buffered), sample.decode_tokens_per_s), (true, None));
+}
