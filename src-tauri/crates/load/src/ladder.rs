@@ -1,6 +1,6 @@
 //! Which level comes next, and what the finished ones say. Levels are given in rising order.
 
-use crate::{Level, LoadPlan, Sweep};
+use crate::{Distribution, Level, LoadPlan, Sweep};
 
 /// A search ends when it has the answer to within this share, or after so many halvings.
 const PRECISION: f64 = 0.05;
@@ -23,13 +23,19 @@ pub fn next_level(plan: &LoadPlan, ladder: &[f64], done: &[Level]) -> Option<f64
     (is_open && halvings < MOST_HALVINGS).then_some(middle)
 }
 
-/// The last level before the median first-token time is twice the best so far, or most requests fail.
+/// The last level before the first-token time is twice the best so far, or most requests fail.
+///
+/// One stream too many makes only some requests wait, which the median can miss. The mean shows it, and counts
+/// where p90 agrees that it is more than one stray request.
 pub fn knee(levels: &[Level]) -> Option<f64> {
-    let mut best_ms = f64::INFINITY;
-    levels.windows(2).find_map(|pair| {
-        best_ms = best_ms.min(pair[0].ttft_ms.p50.filter(|_| !pair[0].mostly_failed())?);
-        let doubled = pair[1].ttft_ms.p50.is_some_and(|ms| ms >= best_ms + best_ms.max(LEAST_RISE_MS));
-        (doubled || pair[1].mostly_failed()).then_some(pair[0].level)
+    (1..levels.len()).find_map(|next| {
+        let (lighter, level) = (&levels[..next], &levels[next]);
+        let doubles = |time: fn(&Distribution) -> Option<f64>| {
+            let best_ms = lighter.iter().filter_map(|level| time(&level.ttft_ms)).reduce(f64::min);
+            best_ms.zip(time(&level.ttft_ms)).is_some_and(|(best_ms, ms)| ms >= best_ms + best_ms.max(LEAST_RISE_MS))
+        };
+        let slowed = doubles(|ttft| ttft.p50) || (doubles(|ttft| ttft.mean) && doubles(|ttft| ttft.p90));
+        lighter.last().filter(|last| !last.mostly_failed() && (slowed || level.mostly_failed())).map(|last| last.level)
     })
 }
 

@@ -16,6 +16,15 @@ fn the_knee_is_the_last_level_before_the_wait_doubles() {
 }
 
 #[test]
+fn a_queue_for_some_requests_is_a_knee_and_one_stray_request_is_not() {
+    let with_slow = |slow: usize| {
+        let mut waits: Vec<f64> = (0..20).map(|index| if index < slow { 5000.0 } else { 100.0 }).collect();
+        knee(&[waiting(1.0, 100.0), Level { ttft_ms: Distribution::of(&mut waits), ..waiting(2.0, 0.0) }])
+    };
+    assert_eq!((with_slow(1), with_slow(6)), (None, Some(1.0)));
+}
+
+#[test]
 fn a_percentile_is_marked_when_the_sample_is_too_small() {
     let too_few = |count| Distribution::of(&mut vec![1.0; count]).too_few;
     assert_eq!(too_few(9), [Percentile::P90, Percentile::P99]);
