@@ -40,7 +40,7 @@ fn a_sweep_gives_its_levels_and_shows_the_same_later() {
     };
     assert_eq!(json(&show(&["--json"])), run);
     let report = String::from_utf8(show(&[]).stdout).unwrap();
-    assert!(report.contains("Throughput peaks") && report.contains("~ marks a percentile"), "{report}");
+    assert!(report.contains("Throughput ") && report.contains("~ marks a percentile"), "{report}");
 }
 
 #[test]
@@ -53,6 +53,13 @@ fn every_protocol_can_be_loaded_with_the_users_prompts() {
         assert_eq!(run["models"][0]["levels"][0]["ttft_ms"]["count"], 2, "{protocol}");
     }
     assert_eq!(simulator.requests().iter().filter(|record| record.prompt.ends_with("second")).count(), 5);
+}
+
+#[test]
+fn a_sweep_of_the_demo_says_that_it_is_simulated() {
+    let flags = "load --provider demo --model quick --concurrency 2 --requests 2 --max-tokens 5";
+    let output = Home::new().command(TOKENPACE).args(flags.split(' ')).output().unwrap();
+    assert!(String::from_utf8_lossy(&output.stdout).contains("Simulated"));
 }
 
 #[test]

@@ -126,6 +126,10 @@ fn time_columns() -> Vec<Column> {
     groups.into_iter().flatten().collect()
 }
 
+fn to_the_microsecond(ms: Option<f64>) -> Text {
+    ms.map_or(figure(Unit::Millis, None), |ms| Text::verbatim(format!("{ms:.3} ms")))
+}
+
 impl Selftest {
     pub fn blocks(&self) -> Vec<Block> {
         let titles = [
@@ -136,10 +140,7 @@ impl Selftest {
         ];
         let rows = self.levels.iter().map(|level| {
             let counts = [level.concurrency, level.requests].map(|count| Unit::Count.format(count.into()));
-            counts
-                .into_iter()
-                .chain([level.ttft_error_ms, level.latency_error_ms].map(|ms| figure(Unit::Millis, ms)))
-                .collect()
+            counts.into_iter().chain([level.ttft_error_ms, level.latency_error_ms].map(to_the_microsecond)).collect()
         });
         vec![Block::Table(Table::new(titles, rows)), Block::Verdict(self.sentence.clone())]
     }

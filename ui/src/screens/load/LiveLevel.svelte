@@ -7,7 +7,9 @@
 
   let { live }: { live: LoadLive } = $props();
   const { level, sweeps } = $derived(live);
-  const progress = $derived(t.progress(level.requests, level.planned_requests));
+  const progress = $derived(
+    `${t.step(level.round, live.planned_levels)} · ${t.progress(level.requests, level.planned_requests)}`,
+  );
 </script>
 
 <Card title={sweeps.models[live.lane]?.name} hint={progress}>

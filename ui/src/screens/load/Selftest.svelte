@@ -23,8 +23,8 @@
         {#snippet cells(level)}
           <td class="num">{number(level.concurrency)}</td>
           <td class="num">{number(level.requests)}</td>
-          <td class="num"><Figure text={withUnit(level.ttft_error_ms, "ms", 2)} /></td>
-          <td class="num"><Figure text={withUnit(level.latency_error_ms, "ms", 2)} /></td>
+          <td class="num"><Figure text={withUnit(level.ttft_error_ms, "ms", 3)} /></td>
+          <td class="num"><Figure text={withUnit(level.latency_error_ms, "ms", 3)} /></td>
         {/snippet}
       </Table>
     </div>

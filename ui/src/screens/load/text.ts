@@ -77,6 +77,10 @@ export const t = defineText({
   latencyError: ["Latency error", "总延迟误差"],
 
   warmingUp: ["Warming up…", "正在预热…"],
+  step: (round: number, planned: number | null) =>
+    planned
+      ? [`Level ${round} of ${planned}`, `第 ${round} 档，共 ${planned} 档`]
+      : [`Search step ${round}`, `搜索第 ${round} 步`],
   progress: (done: number, total: number) => [`${done} of ${plural(total, "request")}`, `${done} / ${total} 个请求`],
   open: ["Open requests", "进行中的请求"],
   figures: ["Figures shown", "统计量"],
@@ -90,7 +94,10 @@ export const t = defineText({
     "所有成功请求的输出 token 数，除以该档从首个请求开始到最后一个结束的时间。",
   ],
   prefill: ["Prefill", "预填充"],
-  prefillHint: ["Prompt tokens over the median time to the first token.", "提示词 token 数除以首 token 用时的中位数。"],
+  prefillHint: [
+    "The prompt tokens that no cache held, over the median time to the first token.",
+    "未命中缓存的提示词 token 数，除以首 token 用时的中位数。",
+  ],
   cached: ["Cached", "缓存命中"],
   cachedHint: [
     "Prompt tokens that the server took from its prefix cache.",

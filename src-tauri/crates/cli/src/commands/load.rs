@@ -114,18 +114,15 @@ pub fn run(args: Args, app: &App) -> Result<Exit> {
     let models = args.models.choose(core)?;
     let start =
         || with_consent(args.models.yes, |agreed| tokenpace_load::start(core, models.clone(), plan.clone(), agreed));
-    let run = LoadRun::of(&watch(app, start, progress())?)?;
-    app.show(&run, || {
-        print::blocks(&run.sweeps.blocks());
-        print::note(format_args!("Stored as {0}; `tokenpace show {0}` exports it.", run.id));
-    })?;
+    let run = watch(app, start, progress())?;
+    app.show_run(&run)?;
     if args.output.output.is_some() || args.output.csv {
         // A sweep leaves its samples in the store.
         args.output.write(core, &core.run(&run.id)?)?;
     }
     Ok(match run.state {
         RunState::Stopped if interrupt::happened() => Exit::Interrupted,
-        state => Exit::Done.missed_if(state != RunState::Finished || !run.passed()),
+        state => Exit::Done.missed_if(state != RunState::Finished || !LoadRun::of(&run)?.passed()),
     })
 }
 
