@@ -284,6 +284,10 @@ duration_s: number, requests_per_s: number | null, output_tokens_per_s: number |
  */
 queue_ms: Distribution | null, 
 /**
+ * The longest wait for a connection. It is part of no other time either.
+ */
+slowest_connect_ms: number | null, 
+/**
  * About how long the prompts were, where they were padded.
  */
 planned_input_tokens: number | null, 
@@ -292,7 +296,7 @@ planned_input_tokens: number | null,
  */
 input_tokens: number | null, cached_tokens: number | null, 
 /**
- * Prompt tokens over the time to the first token, where prompts are padded.
+ * The prompt tokens that no cache held, over the time to the first token, where prompts are padded.
  */
 prefill_tokens_per_s: number | null, 
 /**
@@ -320,7 +324,11 @@ sweeps: Sweeps,
 /**
  * The model under way, its level so far, and its course over time.
  */
-lane: number, level: LoadLevel, moments: Array<LoadMoment>, };
+lane: number, level: LoadLevel, 
+/**
+ * Null in a search, which cannot know.
+ */
+planned_levels: number | null, moments: Array<LoadMoment>, };
 
 export type LoadMoment = { at_s: number, in_flight: number, 
 /**

@@ -41,6 +41,6 @@ pub fn knee(levels: &[Level]) -> Option<f64> {
 
 /// The highest level that met the target with all below it. A level that was cut short proves nothing.
 pub fn capacity(levels: &[Level]) -> Option<f64> {
-    let met = |level: &&Level| level.meets_target == Some(true) && level.requests == level.planned_requests;
+    let met = |level: &&Level| level.meets_target == Some(true) && level.is_whole();
     levels.iter().take_while(met).last().map(|level| level.level)
 }

@@ -1,6 +1,6 @@
 //! The figures of one level, gathered a request at a time.
 
-use crate::{Target, plan::Step};
+use crate::{LoadPlan, Target, plan::Step};
 use serde::{Deserialize, Serialize};
 use std::{collections::BTreeMap, time::Duration};
 use tokenpace_cost::Spend;
@@ -11,6 +11,8 @@ use ts_rs::TS;
 /// Lateness of the measuring thread that is no more than the noise of any computer.
 const TOLERATED_LAG_MS: f64 = 5.0;
 const TOLERATED_LAG_SHARE: f64 = 0.05;
+/// With fewer new tokens than this, the first-token time is all fixed delays.
+const FEWEST_PREFILL_TOKENS: f64 = 64.0;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, TS)]
 #[serde(rename_all = "snake_case")]
@@ -91,12 +93,14 @@ pub struct Level {
     pub latency_ms: Distribution,
     /// From a request's planned start to its real one, in a rate sweep. It is part of no other time.
     pub queue_ms: Option<Distribution>,
+    /// The longest wait for a connection. It is part of no other time either.
+    pub slowest_connect_ms: Option<f64>,
     /// About how long the prompts were, where they were padded.
     pub planned_input_tokens: Option<u32>,
     /// Means, by the server's count.
     pub input_tokens: Option<f64>,
     pub cached_tokens: Option<f64>,
-    /// Prompt tokens over the time to the first token, where prompts are padded.
+    /// The prompt tokens that no cache held, over the time to the first token, where prompts are padded.
     pub prefill_tokens_per_s: Option<f64>,
     /// The share of requests, from 0 to 1, that met the target; how many did so a second; whether that is enough.
     pub good_share: Option<f64>,
@@ -113,6 +117,11 @@ pub struct Level {
 impl Level {
     pub fn mostly_failed(&self) -> bool {
         2 * self.errors > self.requests
+    }
+
+    /// The requests that a stop leaves unfinished are the slow ones, so the rest look too good.
+    pub fn is_whole(&self) -> bool {
+        self.requests >= self.planned_requests
     }
 }
 
@@ -141,6 +150,7 @@ pub(crate) struct Tally {
     level: Level,
     target: Option<Target>,
     is_paced: bool,
+    is_warm: bool,
     ttft_ms: Vec<f64>,
     time_per_token_ms: Vec<f64>,
     latency_ms: Vec<f64>,
@@ -155,7 +165,7 @@ pub(crate) struct Tally {
 
 impl Tally {
     /// `prompt_tokens` stands in for the server's count where it gives none.
-    pub fn new(step: &Step, round: u32, target: Option<Target>, prompt_tokens: u32) -> Self {
+    pub fn new(plan: &LoadPlan, step: &Step, round: u32, prompt_tokens: u32) -> Self {
         let concurrency = if step.rate.is_some() { 0 } else { step.concurrency };
         let level = Level {
             level: step.level,
@@ -165,7 +175,7 @@ impl Tally {
             planned_input_tokens: step.padded_to.map(|_| prompt_tokens),
             ..Level::default()
         };
-        Self { level, target, is_paced: step.rate.is_some(), ..Self::default() }
+        Self { level, target: plan.target, is_paced: step.rate.is_some(), is_warm: plan.is_warm(), ..Self::default() }
     }
 
     pub fn add(&mut self, sample: &Sample, queue_ms: f64, ended: Duration, in_flight: u32) {
@@ -189,6 +199,7 @@ impl Tally {
             }
         }
         level.requests += 1;
+        level.slowest_connect_ms = level.slowest_connect_ms.into_iter().chain(sample.connect_ms).reduce(f64::max);
         level.duration_s = level.duration_s.max(ended.as_secs_f64());
         self.queue_ms.extend(self.is_paced.then_some(queue_ms));
         self.good += u32::from(self.target.is_some_and(|target| target.is_met_by(sample, queue_ms)));
@@ -196,6 +207,13 @@ impl Tally {
 
     pub fn add_spend(&mut self, spend: Spend) {
         self.spend = [self.spend, spend].into_iter().sum();
+    }
+
+    /// Unknown where the cache is warm and the server does not say how much it held.
+    fn prefilled_tokens(&self) -> Option<f64> {
+        let planned = self.level.planned_input_tokens?;
+        let cached = self.cached.get().or((!self.is_warm).then_some(0.0))?;
+        Some(self.input.get().unwrap_or(planned.into()) - cached).filter(|new| *new >= FEWEST_PREFILL_TOKENS)
     }
 
     pub fn level(&mut self) -> Level {
@@ -207,7 +225,6 @@ impl Tally {
         let good = f64::from(self.good);
         let client_lag_ms = Distribution::of(&mut self.lag_ms).p90;
         let tolerated_lag_ms = TOLERATED_LAG_MS.max(TOLERATED_LAG_SHARE * ttft_ms.p50.unwrap_or(f64::INFINITY));
-        let prompt_tokens = self.level.planned_input_tokens.map(|planned| self.input.get().unwrap_or(planned.into()));
         Level {
             requests_per_s: per_second(succeeded.into()).filter(|_| succeeded > 0),
             output_tokens_per_s: self.output.get().and(per_second(self.output.sum)),
@@ -216,7 +233,7 @@ impl Tally {
             queue_ms: self.is_paced.then(|| Distribution::of(&mut self.queue_ms)),
             input_tokens: self.input.get(),
             cached_tokens: self.cached.get(),
-            prefill_tokens_per_s: prompt_tokens.zip(ttft_ms.p50).map(|(tokens, ms)| tokens / ms * 1e3),
+            prefill_tokens_per_s: self.prefilled_tokens().zip(ttft_ms.p50).map(|(tokens, ms)| tokens / ms * 1e3),
             good_share: target.map(|_| good / judged),
             goodput_per_s: target.and(per_second(good)),
             meets_target: target.map(|target| 100.0 * good >= target.percent * judged),

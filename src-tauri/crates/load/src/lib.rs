@@ -4,6 +4,7 @@
 //! and a collector on another thread turns them into a [`Level`] and stores them.
 
 pub mod calls;
+mod caveats;
 mod charts;
 mod collector;
 mod driver;

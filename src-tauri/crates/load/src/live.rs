@@ -27,6 +27,8 @@ pub struct Live {
     /// The model under way, its level so far, and its course over time.
     pub lane: usize,
     pub level: Level,
+    /// Null in a search, which cannot know.
+    pub planned_levels: Option<usize>,
     pub moments: Vec<Moment>,
 }
 

@@ -78,7 +78,7 @@ async fn measure(plan: &LoadPlan, step: Step) -> Result<SelftestLevel> {
         purse: None,
     });
     let traffic = Traffic::new(step, Arc::new(Mutex::new(Workload::new(plan))));
-    let (tally, report) = (Tally::new(&step, 1, None, 0), Box::new(|_| Ok(())));
+    let (tally, report) = (Tally::new(plan, &step, 1, 0), Box::new(|_| Ok(())));
     let collector = Collector { tally, round: 1, tokenizer: Arc::default(), tariff: None, report };
     let level = collector.measure(&destination, &traffic, Starts::of(plan, &step, &destination.endpoint, None)).await?;
 

@@ -41,7 +41,8 @@ impl Session<'_> {
     pub async fn sweep(&self, lane: &Lane, tariff: Option<Tariff>) -> Result<Option<Text>> {
         let (runner, plan) = (self.runner, self.plan);
         let sweeps = lock(&self.live).sweeps.clone();
-        *lock(&self.live) = Live { sweeps, lane: lane.index, ..Live::default() };
+        let planned_levels = (!plan.search).then_some(self.ladder.len());
+        *lock(&self.live) = Live { sweeps, lane: lane.index, planned_levels, ..Live::default() };
         let endpoint = match &lane.access {
             Ok(access) => access.endpoint.clone(),
             Err(error) => return Ok(Some(error.message.clone())),
@@ -99,7 +100,7 @@ impl Session<'_> {
         let prompt_tokens = lock(&subject.workload).prompt_tokens(&step);
         let traffic = Traffic::new(step, subject.workload.clone());
         let collector = Collector {
-            tally: Tally::new(&step, round, self.plan.target, prompt_tokens),
+            tally: Tally::new(self.plan, &step, round, prompt_tokens),
             round,
             tokenizer: self.runner.tokenizer.clone(),
             tariff: subject.tariff.clone(),

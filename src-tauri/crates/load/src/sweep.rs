@@ -22,7 +22,8 @@ pub fn start(core: &Core, models: Vec<ModelRef>, plan: LoadPlan, agreed: bool) -
         return Err(Error::new(Code::NeedsConsent, stakes.question()));
     }
     let tariffs = tariffs(core, &models, budget.is_some())?;
-    let sockets_a_stream = if core.provider(&models[0].provider)?.is_simulated() { 2 } else { 1 };
+    let is_simulated = |model: &ModelRef| core.provider(&model.provider).is_ok_and(|it| it.is_simulated());
+    let sockets_a_stream = if models.iter().any(is_simulated) { 2 } else { 1 };
     allow_sockets(sockets_a_stream * stakes.streams)?;
     let requests_per_model = u32::try_from(stakes.requests / models.len() as u64).unwrap_or(u32::MAX);
     let outline = Plan { kind: RunKind::Load, models, settings: plan.settings(), requests_per_model };

@@ -4,9 +4,9 @@ use crate::{Level, LoadPlan, ModelSweep, Sweep, Sweeps, capacity, knee};
 use tokenpace_charts::Unit;
 use tokenpace_measure::{Text, text};
 
-/// A server that counts less than this share of a padded prompt has dropped the rest.
-const LEAST_COUNTED_SHARE: f64 = 0.7;
-const NOTICEABLE_QUEUE_MS: f64 = 50.0;
+/// Throughput has levelled off where it is this near its peak, although clearly more load was tried.
+const NEAR_PEAK: f64 = 0.9;
+const CLEARLY_MORE: f64 = 1.3;
 
 impl Sweep {
     /// The name of the quantity that grows.
@@ -47,11 +47,13 @@ impl ModelSweep {
         self.levels.sort_by(|a, b| a.level.total_cmp(&b.level));
         self.knee = knee(&self.levels).filter(|_| plan.sweep.is_of_load());
         self.capacity = capacity(&self.levels);
-        let shape = if plan.sweep.is_of_load() { self.under_load(plan.sweep) } else { self.with_length(plan.sweep) };
+        let shape = if plan.sweep.is_of_load() { self.under_load(plan.sweep) } else { self.with_length(plan) };
         let failure =
             self.levels.iter().flat_map(|level| level.errors_by_kind.values()).find_map(|kind| kind.error.clone());
         self.sentence = match shape {
-            Some(shape) => self.against_target(plan).into_iter().chain([shape]).reduce(Text::then),
+            Some(shape) => {
+                self.against_target(plan).into_iter().chain([shape]).chain(self.failures()).reduce(Text::then)
+            }
             None => self.stopped.clone().or(failure),
         }
         .unwrap_or_else(|| text!("Nothing was measured.", "未测得任何数据。"));
@@ -84,30 +86,39 @@ impl ModelSweep {
         })
     }
 
+    /// A level that was cut short can show a knee, but not that there is none; it speaks only if no other can.
     fn under_load(&self, sweep: Sweep) -> Option<Text> {
-        let throughput = |level: &Level| level.output_tokens_per_s.unwrap_or(0.0);
-        let peak = self.served().max_by(|a, b| throughput(a).total_cmp(&throughput(b)))?;
-        let (speed, at) = (Unit::TokensPerSecond.format(throughput(peak)), sweep.describe(peak.level));
-        let (speed, speed_zh, Text { en, zh }) = (speed.en, speed.zh, at);
-        if self.levels.len() == 1 {
-            let Text { en: wait, zh: wait_zh } = Unit::Millis.format(peak.ttft_ms.p50?);
-            return Some(text!(
-                "At {en} the first token takes {wait}, and throughput is {speed}.",
-                "{zh}时，首 token 用时 {wait_zh}，吞吐量为 {speed_zh}。"
-            ));
-        }
-        let peak = text!("Throughput peaks at {speed} with {en}.", "吞吐量在 {zh}时最高，为 {speed_zh}。");
-        let Text { en, zh } = sweep.describe(self.knee.unwrap_or(self.served().next_back()?.level));
-        Some(match self.knee {
-            Some(_) => text!("The knee is at {en}.", "拐点在 {zh}。").then(peak),
-            None => text!("No knee up to {en}.", "直到 {zh}仍未出现拐点。").then(peak),
-        })
+        let has_whole = self.served().any(Level::is_whole);
+        let levels: Vec<&Level> = self.served().filter(|level| level.is_whole() || !has_whole).collect();
+        let last = levels.last()?;
+        let Text { en, zh } = sweep.describe(self.knee.unwrap_or(last.level));
+        let knee = match self.knee {
+            Some(_) => text!("The knee is at {en}.", "拐点在 {zh}。"),
+            None if levels.len() > 1 => text!("No knee up to {en}.", "直到 {zh}仍未出现拐点。"),
+            None => {
+                let Text { en: wait, zh: wait_zh } = Unit::Millis.format(last.ttft_ms.p50?);
+                let Text { en: speed, zh: speed_zh } = Unit::TokensPerSecond.format(last.output_tokens_per_s?);
+                return Some(text!(
+                    "At {en} the first token takes {wait}, and throughput is {speed}.",
+                    "{zh}时，首 token 用时 {wait_zh}，吞吐量为 {speed_zh}。"
+                ));
+            }
+        };
+        [knee].into_iter().chain(throughput(sweep, &levels)).reduce(Text::then)
     }
 
-    fn with_length(&self, sweep: Sweep) -> Option<Text> {
+    /// Times and speeds leave failures out, so a verdict without them would flatter.
+    fn failures(&self) -> Option<Text> {
+        let sum = |of: fn(&Level) -> u32| self.levels.iter().map(of).sum::<u32>();
+        let (errors, requests) = (sum(|level| level.errors), sum(|level| level.requests));
+        (errors > 0)
+            .then(|| text!("{errors} of {requests} requests failed.", "{requests} 个请求中有 {errors} 个失败。"))
+    }
+
+    fn with_length(&self, plan: &LoadPlan) -> Option<Text> {
         let wait_at = |level: &Level| {
             let (Text { en: wait, zh: wait_zh }, Text { en, zh }) =
-                (Unit::Millis.format(level.ttft_ms.p50?), sweep.describe(level.level));
+                (Unit::Millis.format(level.ttft_ms.p50?), plan.sweep.describe(level.level));
             Some(text!("{wait} at {en}", "在 {zh}时为 {wait_zh}"))
         };
         let mut served = self.served();
@@ -115,7 +126,9 @@ impl ModelSweep {
         let Text { en, zh } = Text::join(&ends, &text!(" and ", "，"));
         let waits = (!ends.is_empty()).then(|| text!("The first token takes {en}.", "首 token 用时{zh}。"))?;
         let growth = self.wait_a_token_ms().map(|ms| Unit::Millis.format(1000.0 * ms)).map(|Text { en, zh }| {
-            text!("Each 1,000 tokens add {en} on average.", "平均每 1,000 个 token 增加 {zh}。")
+            let (cache, cache_zh) =
+                if plan.is_warm() { (", with a warm cache", "缓存已预热时，") } else { ("", "") };
+            text!("Each 1,000 tokens add {en} on average{cache}.", "{cache_zh}平均每 1,000 个 token 增加 {zh}。")
         });
         [waits].into_iter().chain(growth).reduce(Text::then)
     }
@@ -127,42 +140,21 @@ impl ModelSweep {
         let ((few, short_ms), (many, long_ms)) = (point(self.served().next()?)?, point(self.served().next_back()?)?);
         (many >= 2.0 * few && long_ms > short_ms).then(|| (long_ms - short_ms) / (many - few))
     }
+}
 
-    fn caveats(&self, plan: &LoadPlan) -> impl Iterator<Item = Text> {
-        let from = |applies: &dyn Fn(&Level) -> bool| {
-            self.levels.iter().find(|level| applies(level)).map(|level| plan.sweep.describe(level.level))
-        };
-        let lagged = from(&|level| level.client_limited).map(|Text { en, zh }| {
-            text!(
-                "At {en} this computer, not the server, was the limit: Tokenpace ran late, so the load fell short and times may be too long. Close other programs, or test from a faster computer.",
-                "在 {zh}时，瓶颈是本机而非服务器：Tokenpace 自身出现延迟，实际负载不足，测得的时间也可能偏长。请关闭其他程序，或换用更快的计算机。"
-            )
-        });
-        let queued = from(&|level| {
-            level.queue_ms.as_ref().and_then(|queue| queue.p90).is_some_and(|ms| ms > NOTICEABLE_QUEUE_MS)
-        });
-        let queued = queued.map(|Text { en, zh }| {
-            text!(
-                "At {en} requests waited in Tokenpace's own queue, so the server got less than that rate. Allow more streams at once.",
-                "在 {zh}时，请求在 Tokenpace 自己的队列中等待，服务器实际收到的速率更低。请提高并发上限。"
-            )
-        });
-        let was_cut = |level: &Level| {
-            let sent = level.planned_input_tokens.map_or(0.0, f64::from);
-            level.input_tokens.is_some_and(|counted| counted < LEAST_COUNTED_SHARE * sent)
-        };
-        let cut = from(&was_cut).map(|Text { en, zh }| {
-            text!(
-                "At {en} the server counted far fewer tokens than were sent, so it may be cutting prompts short. Check its context length.",
-                "在 {zh}时，服务器统计的 token 远少于实际发送量，可能截断了提示词。请检查其上下文长度。"
-            )
-        });
-        let cached = from(&|level| level.cache_hits > 0).map(|Text { en, zh }| {
-            text!(
-                "At {en} a response cache answered some requests, which are in no figure. Switch it off to measure the model.",
-                "在 {zh}时，部分请求由响应缓存回答，未计入任何数据。请关闭缓存后再测量模型。"
-            )
-        });
-        [lagged, queued, cut, cached].into_iter().flatten()
-    }
+/// Where more load stopped adding throughput, or else the most that it reached.
+fn throughput(sweep: Sweep, levels: &[&Level]) -> Option<Text> {
+    let speeds = || levels.iter().filter_map(|level| Some((level.level, level.output_tokens_per_s?)));
+    let (peak, (highest, _)) = (speeds().max_by(|a, b| a.1.total_cmp(&b.1))?, speeds().next_back()?);
+    let plateau = speeds().find(|(level, speed)| *speed >= NEAR_PEAK * peak.1 && CLEARLY_MORE * level <= highest);
+    let (level, speed) = plateau.unwrap_or(peak);
+    let (Text { en, zh }, Text { en: speed, zh: speed_zh }) =
+        (sweep.describe(level), Unit::TokensPerSecond.format(speed));
+    Some(match plateau {
+        Some(_) => text!(
+            "Throughput is {speed} with {en}, and more load adds little.",
+            "{zh}时吞吐量为 {speed_zh}，再增加负载收益甚微。"
+        ),
+        None => text!("Throughput reaches {speed} with {en}.", "吞吐量在 {zh}时达到 {speed_zh}。"),
+    })
 }

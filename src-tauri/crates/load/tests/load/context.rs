@@ -27,6 +27,7 @@ fn a_warm_cache_is_filled_first_and_no_two_prompts_are_equal() {
     let records = rig.simulator.requests();
     assert_eq!((records.len(), level.requests), (4, 2));
     assert_ne!(records[2].prompt, records[3].prompt);
+    assert_eq!(level.prefill_tokens_per_s, None, "next to nothing was read");
 }
 
 #[test]
@@ -39,6 +40,8 @@ fn a_conversation_grows_by_its_own_answers() {
     for pair in sweep.levels.windows(2) {
         assert!(pair[1].input_tokens.unwrap() > pair[0].input_tokens.unwrap() + 90.0);
         assert!(pair[1].cached_tokens >= pair[0].input_tokens);
+        let prefilled = pair[1].prefill_tokens_per_s.unwrap() * pair[1].ttft_ms.p50.unwrap() / 1e3;
+        assert!((64.0..150.0).contains(&prefilled), "only the new turn is read, not {prefilled} tokens");
     }
     assert_eq!(sweep.levels.len(), 3);
 }

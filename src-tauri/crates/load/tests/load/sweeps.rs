@@ -53,6 +53,14 @@ fn the_knee_and_the_search_find_the_servers_slots() {
 }
 
 #[test]
+fn throughput_is_credited_to_the_least_load_that_gives_it() {
+    let rig = Rig::with(Simulator::options().slots(1), model().first_token_ms(700));
+    let sweep = rig.sweep(plan("2,4", 4));
+    assert!(sweep.sentence.en.ends_with("with 2 streams, and more load adds little."), "{}", sweep.sentence);
+    assert!(sweep.levels[0].slowest_connect_ms > Some(0.0));
+}
+
+#[test]
 fn our_own_queue_is_shown_apart_and_counts_against_the_target() {
     let rig = Rig::new(model().first_token_ms(200).tokens(1));
     let target = Some(Target { percent: 95.0, ttft_ms: Some(700.0), tokens_per_s: None, latency_ms: None });
@@ -75,7 +83,9 @@ fn a_rate_does_not_wait_for_replies() {
 fn errors_are_counted_by_kind_and_are_in_no_time() {
     let failures = [None, Some(Failure::Status(429)), None, Some(Failure::Cut), None];
     let rig = Rig::new(model().fail_when(move |number, _| failures[number as usize % 5]));
-    let level = rig.level(plan("2", 20));
+    let ModelSweep { levels, sentence, .. } = rig.sweep(plan("2", 20));
+    let level = &levels[0];
+    assert!(sentence.en.ends_with("8 of 20 requests failed."), "{sentence}");
     assert_eq!((level.requests, level.errors, level.ttft_ms.count), (20, 8, 12));
     assert_eq!([level.errors_by_kind["http_429"].count, level.errors_by_kind["stream_cut"].count], [4, 4]);
     assert_eq!(rig.simulator.requests().len(), 20);
@@ -91,19 +101,24 @@ fn a_missing_count_is_made_by_the_tokenizer() {
 
 #[test]
 fn stopping_keeps_what_was_measured_and_shown() {
-    let rig = Rig::new(model().fail_when(|number, _| (number > 3).then_some(Failure::Hang)));
+    let rig = Rig::new(model().fail_when(|number, _| (number > 7).then_some(Failure::Hang)));
     let events = rig.core.subscribe();
-    let handle = rig.start(plan("1,2", 10));
+    let handle = rig.start(plan("1,2,4", 4));
     wait_until("three requests on show", || {
         events.try_iter().any(|event| match event {
-            Event::Feature { data, .. } => serde_json::from_value::<Live>(data).unwrap().level.requests == 3,
+            Event::Feature { data, .. } => {
+                let level = serde_json::from_value::<Live>(data).unwrap().level;
+                (level.round, level.requests) == (2, 3)
+            }
             _ => false,
         })
     });
     handle.stop.cancel();
     let run = LoadRun::of(&handle.wait().unwrap()).unwrap();
-    let levels = &run.sweeps.models[0].levels;
-    assert_eq!((run.state, levels.len(), levels[0].requests, levels[0].errors), (RunState::Stopped, 1, 3, 0));
+    let ModelSweep { levels, sentence, notes, .. } = &run.sweeps.models[0];
+    assert_eq!((run.state, levels.len(), levels[1].requests, levels[1].errors), (RunState::Stopped, 2, 3, 0));
+    assert!(!sentence.en.contains("2 streams"), "a level that was cut short proves nothing: {sentence}");
+    assert!(notes.iter().any(|note| note.en.starts_with("At 2 streams only 3 of 4 requests ended")));
 }
 
 #[test]
