@@ -1,6 +1,7 @@
 //! The benchmarks, and the choice among them.
 
 mod account;
+mod clicks;
 mod product;
 mod table;
 mod tools;
@@ -25,6 +26,8 @@ enum Part {
     Accuracy,
     /// The same, and a sweep, with the window drawing live.
     Window,
+    /// The window's start, clicks, CPU and memory.
+    Clicks,
     /// A sweep of llama-server with two slots.
     Knee,
     /// From the start of the command to its first request.
@@ -62,6 +65,7 @@ pub fn main() -> Result<()> {
             Part::Protocols => suite.protocols(),
             Part::Accuracy => product::accuracy()?,
             Part::Window => window::accuracy()?,
+            Part::Clicks => clicks::all(),
             Part::Knee => product::knee()?,
             Part::Startup => product::startup()?,
         }

@@ -1,6 +1,6 @@
-//! How quick and light the window is. The command is in docs/window.md.
+//! How quick and light the window is.
 
-use crate::{latest_run, open, save_provider};
+use super::tools::beside_us;
 use serde_json::{Value, json};
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
@@ -11,6 +11,26 @@ use tokenpace_testkit::window::Window;
 
 const TIMES: usize = 5;
 const IDLE: Duration = Duration::from_secs(10);
+
+pub fn all() {
+    println!("\n## The window\n");
+    with_two_thousand_models();
+    while_racing();
+}
+
+fn open(program: &str, home: &Home) -> Window {
+    Window::open(&beside_us(program).unwrap().to_string_lossy(), home).expect("no window; run scripts/test once")
+}
+
+/// The app, with the server's models listed on its Test screen.
+fn open_on(server: &Simulator, parallel: u64, home: &Home) -> Window {
+    let mut window = open("tokenpace-desktop", home);
+    let draft = json!({ "name": "Lab", "url": server.url(), "parallel": parallel });
+    window.call("save_provider", json!({ "draft": draft, "agreed": false })).unwrap();
+    window.call("list_models", json!({ "provider": "lab" })).unwrap();
+    window.restart();
+    window
+}
 
 /// From doing `action` in the page to the end of the first frame in which `shown` holds.
 fn answer_ms(window: &Window, action: &str, shown: &str) -> f64 {
@@ -81,21 +101,17 @@ fn cpu_percent(home: &Home, work: impl FnOnce()) -> f64 {
     (total() - before) / start.elapsed().as_secs_f64()
 }
 
-#[test]
-#[ignore = "a benchmark"]
 fn with_two_thousand_models() {
     let bare = Home::new();
-    bare.write("tokenpace/tokenpace.db", "not a database ".repeat(500));
-    let window = open(&bare).unwrap();
+    let window = open("tokenpace-empty", &bare);
     thread::sleep(IDLE);
-    println!("memory, one sentence on show: {:.0} MiB", memory_mib(&bare));
+    println!("memory of an empty Tauri window: {:.0} MiB", memory_mib(&bare));
     drop(window);
 
     let server =
         Simulator::start((0..2000).map(|number| Model::new(format!("vendor/model-{number:04}"))).collect()).unwrap();
     let home = Home::new();
-    let mut window = open(&home).unwrap();
-    save_provider(&window, json!({ "name": "Lab", "url": server.url() }));
+    let mut window = open_on(&server, 1, &home);
     let restart = |_| {
         window.restart();
         window.wait_for_text("model-0000");
@@ -125,16 +141,13 @@ fn with_two_thousand_models() {
     );
 }
 
-#[test]
-#[ignore = "a benchmark"]
 fn while_racing() {
     for count in [1, 50] {
         let model =
             |number| Model::new(format!("model-{number:02}")).first_token_ms(200).interval_ms(20).jitter(0.2, number);
         let server = Simulator::options().record().start((0..count).map(model).collect()).unwrap();
         let home = Home::new();
-        let window = open(&home).unwrap();
-        save_provider(&window, json!({ "name": "Lab", "url": server.url(), "parallel": count }));
+        let window = open_on(&server, count, &home);
         window.click("All of Lab");
         window.click("Run");
         window.wait_for_text("Answering");
@@ -147,7 +160,9 @@ fn while_racing() {
             ],
         );
         window.wait_for_charts();
-        report("first token, beyond the server's own", first_token_errors(&latest_run(&window), &server));
+        println!("memory after the race: {:.0} MiB", memory_mib(&home));
+        let run = window.call("run", json!({ "id": "latest" })).unwrap();
+        report("first token, beyond the server's own", first_token_errors(&run, &server));
         time_steps(
             &window,
             &[

@@ -1,0 +1,3 @@
+//! Tauri's context macro needs the output folder that a build script gets.
+
+fn main() {}
