@@ -31,9 +31,10 @@ fn a_sweep_draws_live_finds_the_knee_and_is_kept() {
     window.screenshots("load-form");
     window.click("Start sweep");
 
+    window.wait_for_text("of 3 · ");
     window.wait_for_text("of 6 requests");
     assert!(window.wait_for_charts().iter().any(|chart| chart.contains("Open requests")));
-    window.wait_for_text("The knee is at 2 streams.");
+    window.wait_for_text("The knee is at 2 streams;");
     window.wait_for_text("Up to 2 streams, 95% start within 800 ms.");
     assert_eq!(simulator.generations().len(), 19);
     window.click("p99");

@@ -50,8 +50,8 @@ impl ModelSweep {
             let wait = Unit::Millis.format(level.slowest_connect_ms.filter(|ms| *ms > SLOW_CONNECT_MS)?);
             let (Text { en, zh }, Text { en: wait, zh: wait_zh }) = (plan.sweep.describe(level.level), wait);
             Some(text!(
-                "At {en} a connection took {wait} to open, which no time here includes. The server may be too busy to accept more.",
-                "在 {zh}时，建立连接最长用了 {wait_zh}，这段时间未计入任何耗时。服务器可能已忙到无法接受更多连接。"
+                "At {en} a connection took {wait} to open, which counts against a target but is in no time here. The server may be too busy to accept more.",
+                "在 {zh}时，建立连接最长用了 {wait_zh}，这段时间计入目标判定，但不计入任何耗时。服务器可能已忙到无法接受更多连接。"
             ))
         });
         let partial = self.levels.iter().find(|level| !level.is_whole() && !level.mostly_failed()).map(|level| {

@@ -7,6 +7,9 @@ const PRECISION: f64 = 0.05;
 pub(crate) const MOST_HALVINGS: usize = 8;
 /// A smaller rise than this is noise, even where it doubles a tiny first-token time.
 const LEAST_RISE_MS: f64 = 10.0;
+/// Throughput has levelled off where it is this near its peak, although clearly more load was tried.
+const NEAR_PEAK: f64 = 0.9;
+const CLEARLY_MORE: f64 = 1.3;
 
 pub fn next_level(plan: &LoadPlan, ladder: &[f64], done: &[Level]) -> Option<f64> {
     let Some(missed) = done.iter().find(|level| plan.search && level.meets_target != Some(true)) else {
@@ -37,6 +40,12 @@ pub fn knee(levels: &[Level]) -> Option<f64> {
         let slowed = doubles(|ttft| ttft.p50) || (doubles(|ttft| ttft.mean) && doubles(|ttft| ttft.p90));
         lighter.last().filter(|last| !last.mostly_failed() && (slowed || level.mostly_failed())).map(|last| last.level)
     })
+}
+
+/// Of pairs of a level and its throughput, the first that more load hardly improves on.
+pub fn plateau(speeds: &[(f64, f64)]) -> Option<(f64, f64)> {
+    let (peak, (highest, _)) = (speeds.iter().map(|(_, speed)| *speed).reduce(f64::max)?, speeds.last()?);
+    speeds.iter().copied().find(|(level, speed)| *speed >= NEAR_PEAK * peak && CLEARLY_MORE * level <= *highest)
 }
 
 /// The highest level that met the target with all below it. A level that was cut short proves nothing.

@@ -24,7 +24,7 @@ mod target;
 mod verdict;
 mod workload;
 
-pub use ladder::{capacity, knee, next_level};
+pub use ladder::{capacity, knee, next_level, plateau};
 pub use level::{Distribution, ErrorKind, Level, Percentile};
 pub use live::{Live, Moment, TOPIC};
 pub use plan::{Arrivals, LoadPlan, PrefixCache, Sweep};

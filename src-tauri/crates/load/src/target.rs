@@ -29,10 +29,11 @@ impl Target {
         conditions.try_for_each(|limit| within(limit, 0.001, 1e9, text!("A target's limit", "目标的限值")))
     }
 
-    /// Time in our own queue counts, since a user would have waited through it.
+    /// Time in our own queue and time to connect count, since a user would have waited through them.
     pub fn is_met_by(&self, sample: &Sample, queue_ms: f64) -> bool {
+        let before_ms = queue_ms + sample.connect_ms.unwrap_or(0.0);
         let in_time = |limit: Option<f64>, took: Option<f64>| {
-            limit.is_none_or(|limit| took.is_some_and(|took| queue_ms + took <= limit))
+            limit.is_none_or(|limit| took.is_some_and(|took| before_ms + took <= limit))
         };
         let speed = sample.decode_tokens_per_s.or(sample.tokens_per_s);
         sample.is_ok()

@@ -1,12 +1,8 @@
 //! What a model's levels say, in sentences.
 
-use crate::{Level, LoadPlan, ModelSweep, Sweep, Sweeps, capacity, knee};
+use crate::{Level, LoadPlan, ModelSweep, Sweep, Sweeps, capacity, knee, plateau};
 use tokenpace_charts::Unit;
 use tokenpace_measure::{Text, text};
-
-/// Throughput has levelled off where it is this near its peak, although clearly more load was tried.
-const NEAR_PEAK: f64 = 0.9;
-const CLEARLY_MORE: f64 = 1.3;
 
 impl Sweep {
     /// The name of the quantity that grows.
@@ -74,8 +70,8 @@ impl ModelSweep {
                 match missed {
                     Some(_) => text!("Up to {en}, {target}.", "不超过 {zh}时，{target_zh}。"),
                     None => text!(
-                        "Up to {en}, the most that was tried, {target}.",
-                        "直到已测的最高档（{zh}），{target_zh}。"
+                        "Up to {en}, the most that was measured in full, {target}.",
+                        "直到完整测得的最高档（{zh}），{target_zh}。"
                     ),
                 }
             }
@@ -93,8 +89,14 @@ impl ModelSweep {
         let last = levels.last()?;
         let Text { en, zh } = sweep.describe(self.knee.unwrap_or(last.level));
         let knee = match self.knee {
-            Some(_) => text!("The knee is at {en}.", "拐点在 {zh}。"),
-            None if levels.len() > 1 => text!("No knee up to {en}.", "直到 {zh}仍未出现拐点。"),
+            Some(_) => text!(
+                "The knee is at {en}; past it, requests wait much longer or fail.",
+                "拐点在 {zh}；超过后请求会等待更久或失败。"
+            ),
+            None if levels.len() > 1 => text!(
+                "No knee up to {en}: the first-token time has not doubled.",
+                "直到 {zh}仍未出现拐点：首 token 用时没有翻倍。"
+            ),
             None => {
                 let Text { en: wait, zh: wait_zh } = Unit::Millis.format(last.ttft_ms.p50?);
                 let Text { en: speed, zh: speed_zh } = Unit::TokensPerSecond.format(last.output_tokens_per_s?);
@@ -144,10 +146,9 @@ impl ModelSweep {
 
 /// Where more load stopped adding throughput, or else the most that it reached.
 fn throughput(sweep: Sweep, levels: &[&Level]) -> Option<Text> {
-    let speeds = || levels.iter().filter_map(|level| Some((level.level, level.output_tokens_per_s?)));
-    let (peak, (highest, _)) = (speeds().max_by(|a, b| a.1.total_cmp(&b.1))?, speeds().next_back()?);
-    let plateau = speeds().find(|(level, speed)| *speed >= NEAR_PEAK * peak.1 && CLEARLY_MORE * level <= highest);
-    let (level, speed) = plateau.unwrap_or(peak);
+    let speeds: Vec<_> = levels.iter().filter_map(|level| Some((level.level, level.output_tokens_per_s?))).collect();
+    let plateau = plateau(&speeds);
+    let (level, speed) = plateau.or(speeds.into_iter().max_by(|a, b| a.1.total_cmp(&b.1)))?;
     let (Text { en, zh }, Text { en: speed, zh: speed_zh }) =
         (sweep.describe(level), Unit::TokensPerSecond.format(speed));
     Some(match plateau {

@@ -51,13 +51,20 @@
   <h3>{t.target}</h3>
   <div class="fields">
     <Field label={t.percent}><input type="number" min="1" max="100" step="any" bind:value={form.percent} /></Field>
-    <Field label={t.startWithin}><input type="number" min="0" step="any" bind:value={form.ttftSeconds} /></Field>
-    <Field label={t.streamAtLeast}><input type="number" min="0" step="any" bind:value={form.tokensPerSecond} /></Field>
-    <Field label={t.endWithin}><input type="number" min="0" step="any" bind:value={form.latencySeconds} /></Field>
+    <Field label={t.startWithin}>
+      <input type="number" min="0" step="any" bind:value={form.ttftSeconds} placeholder={t.noLimit} />
+    </Field>
+    <Field label={t.streamAtLeast}>
+      <input type="number" min="0" step="any" bind:value={form.tokensPerSecond} placeholder={t.noLimit} />
+    </Field>
+    <Field label={t.endWithin}>
+      <input type="number" min="0" step="any" bind:value={form.latencySeconds} placeholder={t.noLimit} />
+    </Field>
   </div>
   {#if isOfLoad(options.sweep)}
     <label class={["row", { muted: !form.hasTarget }]}>
       <input type="checkbox" disabled={!form.hasTarget} bind:checked={options.search} />{t.search}
+      {#if !form.hasTarget}{t.searchNeedsLimit}{/if}
     </label>
   {/if}
 

@@ -23,7 +23,12 @@
       </Field>
       {#if options.sweep !== "context"}
         <Field label={t.inputTokens}>
-          <input type="number" min="1" bind:value={options.input_tokens} placeholder={t.automatic} />
+          <input
+            type="number"
+            min="1"
+            bind:value={options.input_tokens}
+            placeholder={options.sweep === "conversation" ? t.automatic : t.none}
+          />
         </Field>
       {/if}
       <Field label={t.maxTokens}>

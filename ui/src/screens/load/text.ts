@@ -10,8 +10,8 @@ export const t = defineText({
   sweepOver: ["Sweep over", "扫描维度"],
   concurrency: ["Streams", "并发数"],
   concurrencyHint: [
-    "So many streams at once; each starts its next request when its last has ended.",
-    "同时保持若干路并发；每路在上一个请求结束后立即发出下一个。",
+    "A stream is like one busy user: it asks again as soon as its reply has ended.",
+    "每路并发相当于一位忙碌的用户：上一个回复结束后立即再次提问。",
   ],
   rate: ["Requests/s", "请求/秒"],
   rateHint: [
@@ -34,6 +34,8 @@ export const t = defineText({
   startWithin: ["Start within (s)", "开始时限（秒）"],
   streamAtLeast: ["Stream at least (tok/s)", "最低速度（token/秒）"],
   endWithin: ["End within (s)", "结束时限（秒）"],
+  searchNeedsLimit: ["(set a limit above first)", "（请先在上方设定限值）"],
+  noLimit: ["No limit", "不限"],
   search: ["Search for the most load that meets it", "搜索满足目标的最大负载"],
 
   prompts: ["Prompts", "提示词"],

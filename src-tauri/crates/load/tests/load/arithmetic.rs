@@ -1,5 +1,6 @@
 use crate::*;
-use tokenpace_load::{Arrivals, Distribution, Percentile, arrival_times, capacity, knee, next_level};
+use tokenpace_load::{Arrivals, Distribution, Percentile, Target, arrival_times, capacity, knee, next_level, plateau};
+use tokenpace_measure::{Sample, Status};
 
 fn waiting(level: f64, ttft_ms: f64) -> Level {
     Level { level, requests: 1, ttft_ms: Distribution::of(&mut [ttft_ms]), ..Level::default() }
@@ -22,6 +23,19 @@ fn a_queue_for_some_requests_is_a_knee_and_one_stray_request_is_not() {
         knee(&[waiting(1.0, 100.0), Level { ttft_ms: Distribution::of(&mut waits), ..waiting(2.0, 0.0) }])
     };
     assert_eq!((with_slow(1), with_slow(6)), (None, Some(1.0)));
+}
+
+#[test]
+fn throughput_is_credited_to_the_least_load_that_gives_it() {
+    assert_eq!(plateau(&[(1.0, 36.0), (3.0, 104.0), (4.0, 106.0), (8.0, 109.0)]), Some((3.0, 104.0)));
+    assert_eq!(plateau(&[(16.0, 160.0), (30.0, 300.0), (32.0, 320.0)]), None, "a search's close levels");
+}
+
+#[test]
+fn a_wait_for_a_connection_counts_against_the_target() {
+    let target = Target { percent: 95.0, ttft_ms: Some(1000.0), tokens_per_s: None, latency_ms: None };
+    let sample = |ms| Sample { status: Status::Ok, connect_ms: Some(ms), ttft_ms: Some(200.0), ..Sample::default() };
+    assert!(target.is_met_by(&sample(1.0), 0.0) && !target.is_met_by(&sample(1020.0), 0.0));
 }
 
 #[test]

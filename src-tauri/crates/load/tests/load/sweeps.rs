@@ -20,6 +20,7 @@ fn each_level_sends_its_requests_and_none_besides() {
         assert_eq!((level.concurrency, level.requests, level.errors), (streams, 8, 0));
         assert!(level.ttft_ms.p50.unwrap() >= 300.0 && level.latency_ms.p50.unwrap() >= 355.0);
         assert!((level.output_tokens_per_s.unwrap() * level.duration_s - 96.0).abs() < 1e-6);
+        assert!(level.slowest_connect_ms > Some(0.0));
         assert!(level.duration_s >= 0.355 * f64::from(8 / streams));
     }
     let samples = rig.core.run(&run.id).unwrap().models.remove(0).samples;
@@ -50,14 +51,6 @@ fn the_knee_and_the_search_find_the_servers_slots() {
     assert_eq!(sweep.capacity, Some(3.0));
     assert!(sweep.knee >= Some(3.0));
     assert!(sweep.sentence.en.starts_with("Up to 3 streams, 95% start within 600 ms."), "{}", sweep.sentence);
-}
-
-#[test]
-fn throughput_is_credited_to_the_least_load_that_gives_it() {
-    let rig = Rig::with(Simulator::options().slots(1), model().first_token_ms(700));
-    let sweep = rig.sweep(plan("2,4", 4));
-    assert!(sweep.sentence.en.ends_with("with 2 streams, and more load adds little."), "{}", sweep.sentence);
-    assert!(sweep.levels[0].slowest_connect_ms > Some(0.0));
 }
 
 #[test]
