@@ -174,8 +174,8 @@ impl Scene<'_> {
                 "账户余额或配额已用完（{detail}）；请充值或等待配额重置。"
             ),
             (Some(Cause::RateLimit), _) => text!(
-                "The provider's rate limit was reached ({detail}); wait a while, or set a lower request rate for it.",
-                "已达到服务商的速率限制（{detail}）；请稍候，或为其设置更低的请求速率。"
+                "The provider's rate limit was reached ({detail}); wait a while, or lower the request rate.",
+                "已达到服务商的速率限制（{detail}）；请稍候，或降低请求速率。"
             ),
             (Some(Cause::Loading), _) => text!(
                 "The model is still loading ({detail}); try again in a moment.",

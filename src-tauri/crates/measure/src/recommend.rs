@@ -1,6 +1,6 @@
 //! Which model to use, and which to fall back to.
 
-use crate::{Flag, Grade, Metric, Outcome, Sample, Summary, Text, text};
+use crate::{Flag, Grade, Metric, Outcome, Sample, Summary, Text, is_same_model, text};
 use serde::{Deserialize, Serialize};
 use std::cmp::Ordering;
 use tokenpace_stats::ratio_interval;
@@ -127,6 +127,11 @@ fn no_primary(candidates: &[Candidate], ranking: &[usize]) -> Text {
 
 fn trouble(Candidate { name, summary, samples, .. }: &Candidate) -> Option<Text> {
     let (failed, scored) = (summary.failed, summary.scored);
+    // The name may end in an effort, in brackets.
+    let asked = name.split(" (").next().unwrap_or(name);
+    if let Some(served) = summary.served_model.as_ref().filter(|served| !is_same_model(asked, served)) {
+        return Some(text!("{name} is answered by {served}", "{name} 实际由 {served} 作答"));
+    }
     Some(match summary.freezes {
         _ if summary.outcome == Outcome::NotTested => text!("{name} could not be tested", "{name} 无法测试"),
         _ if summary.alive == Some(false) => text!("{name} is down", "{name} 不可用"),

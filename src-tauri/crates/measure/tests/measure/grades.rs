@@ -155,6 +155,15 @@ fn a_recommended_models_trouble_is_named_first() {
 }
 
 #[test]
+fn the_advice_says_when_another_model_answered() {
+    let served = |name: &str| {
+        rounds(100.0).into_iter().map(|sample| Sample { served_model: Some(name.into()), ..sample }).collect()
+    };
+    assert_eq!(advice(&[("a", "nope", served("smol"))]).sentence.en, "Use nope; nope is answered by smol.");
+    assert_eq!(advice(&[("a", "a/gpt (low)", served("gpt-2026-01-01"))]).sentence.en, "Use a/gpt (low).");
+}
+
+#[test]
 fn no_winner_is_named_beyond_the_samples() {
     let mut noisy = rounds(300.0);
     (noisy[0].ttfa_ms, noisy[2].ttfa_ms) = (Some(200.0), Some(500.0));
