@@ -137,3 +137,19 @@ fn closing_the_window_quits_unless_a_tray_can_keep_monitors_going() {
     close_window(&display);
     wait_until("the app to quit", || !is_running());
 }
+
+#[test]
+fn the_trays_menu_starts_in_the_systems_language_and_follows_a_switch() {
+    let mut home = Home::new();
+    home.set("LANG", "zh_CN.UTF-8");
+    let Some(_bus) = Keyring::start(&home, KeyringState::Absent) else { return };
+    let (desktop, (_server, core)) = (Desktop::start(&home), serve(&home));
+    desktop.add_tray();
+    let spec = Spec { models: vec![ModelRef::new("home", "llama")], ..Spec::default() };
+    save(&core, Draft { spec, ..Draft::default() }, false).unwrap();
+    let Some(window) = Window::open(APP, &home) else { return };
+    let offers = |entry: &str| window.wait_until(entry, || desktop.menu().is_some_and(|menu| menu.contains(entry)));
+    offers("退出并停止监控");
+    window.click("English");
+    offers("Quit and stop monitoring");
+}

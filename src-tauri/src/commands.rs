@@ -1,7 +1,8 @@
 //! What the web view may ask for.
 
+use crate::tray;
 use serde_json::{Map, Value};
-use tauri::{State, WebviewWindow};
+use tauri::{AppHandle, State, WebviewWindow};
 use tauri_plugin_dialog::DialogExt;
 use tokenpace_core::Core;
 use tokenpace_measure::{Error, Result, text};
@@ -13,10 +14,23 @@ const SAVE_TO: &str = "save_to";
 pub struct Opened(pub Result<Core>);
 
 #[tauri::command]
-pub async fn call(opened: State<'_, Opened>, name: String, mut args: Map<String, Value>) -> Result<Value> {
+pub async fn call(
+    app: AppHandle,
+    opened: State<'_, Opened>,
+    name: String,
+    mut args: Map<String, Value>,
+) -> Result<Value> {
     args.remove(SAVE_TO);
     let core = opened.0.clone()?;
-    blocking(move || tokenpace_api::call(&core, &name, args.into())).await
+    let sets_language = name == "set_setting" && args.get("name").is_some_and(|setting| setting == "language");
+    blocking(move || {
+        let answer = tokenpace_api::call(&core, &name, args.into())?;
+        if sets_language {
+            tray::speak(&app, core.language());
+        }
+        Ok(answer)
+    })
+    .await
 }
 
 /// Asks where to save, and makes the call with that path. Returns the path, or nothing if the user cancelled.

@@ -25,15 +25,15 @@ fn main() {
         context.config_mut().identifier += &format!(".home{:x}", hasher.finish());
     }
     tauri::Builder::default()
-        .plugin(tauri_plugin_single_instance::init(|app, _, _| {
-            window::show(app).ok();
-        }))
         .plugin(window::remembered_size())
         .plugin(tauri_plugin_dialog::init())
         .manage(events::Listener::default())
         .invoke_handler(tauri::generate_handler![commands::call, commands::save_as, events::subscribe])
         .setup(|app| {
-            // First, so that the web view starts while the database opens.
+            // The first try fails when it meets an instance that is just quitting.
+            let claim = || app.handle().plugin(tauri_plugin_single_instance::init(|app, _, _| drop(window::show(app))));
+            claim().or_else(|_| claim())?;
+            // Early, so that the web view starts while the database opens.
             window::show(app.handle())?;
             let opened = tokenpace_api::open();
             if let Ok(core) = &opened {

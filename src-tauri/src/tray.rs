@@ -4,9 +4,9 @@ use crate::commands::Opened;
 use crate::window;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::atomic::Ordering;
-use tauri::menu::MenuBuilder;
+use tauri::menu::{Menu, MenuBuilder};
 use tauri::tray::TrayIconBuilder;
-use tauri::{AppHandle, Manager, RunEvent};
+use tauri::{AppHandle, Manager, RunEvent, Wry};
 use tokenpace_core::Core;
 use tokenpace_measure::{Language, text};
 use tokenpace_monitor::{HAS_TRAY, Halt, Scheduler, changes_monitors, count_active};
@@ -61,12 +61,22 @@ fn follow_monitors(app: &AppHandle, core: &Core) {
     }
 }
 
-fn add_icon(app: &AppHandle, language: Language) -> tauri::Result<()> {
-    let menu = MenuBuilder::new(app)
+/// Gives the icon's menu, if there is one, this language.
+pub fn speak(app: &AppHandle, language: Language) {
+    if let Some(tray) = app.tray_by_id(TRAY) {
+        menu(app, language).and_then(|menu| tray.set_menu(Some(menu))).ok();
+    }
+}
+
+fn menu(app: &AppHandle, language: Language) -> tauri::Result<Menu<Wry>> {
+    MenuBuilder::new(app)
         .text(OPEN, text!("Open Tokenpace", "打开 Tokenpace").get(language))
         .text(QUIT, text!("Quit and stop monitoring", "退出并停止监控").get(language))
-        .build()?;
-    let tray = TrayIconBuilder::with_id(TRAY).tooltip("Tokenpace").menu(&menu);
+        .build()
+}
+
+fn add_icon(app: &AppHandle, language: Language) -> tauri::Result<()> {
+    let tray = TrayIconBuilder::with_id(TRAY).tooltip("Tokenpace").menu(&menu(app, language)?);
     app.default_window_icon().cloned().into_iter().fold(tray, TrayIconBuilder::icon).build(app).map(drop)
 }
 

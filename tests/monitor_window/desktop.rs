@@ -7,6 +7,7 @@ use std::{mem, ptr};
 use tokenpace_testkit::{Home, wait_for};
 use x11_dl::xlib::{ClientMessage, IsViewable, XClientMessageEvent, XEvent, XWindowAttributes, Xlib};
 use zbus::blocking::{Connection, connection::Builder};
+use zbus::message::Header;
 use zbus::zvariant::OwnedValue;
 
 type Heard = Arc<Mutex<Vec<String>>>;
@@ -36,8 +37,8 @@ struct Tray(Heard);
 
 #[zbus::interface(name = "org.kde.StatusNotifierWatcher")]
 impl Tray {
-    fn register_status_notifier_item(&self, item: &str) {
-        self.0.lock().unwrap().push(item.into());
+    fn register_status_notifier_item(&self, path: &str, #[zbus(header)] header: Header<'_>) {
+        self.0.lock().unwrap().push(format!("{} {path}", header.sender().unwrap()));
     }
 }
 
@@ -69,6 +70,17 @@ impl Desktop {
 
     pub fn icons(&self) -> usize {
         self.icons.lock().unwrap().len()
+    }
+
+    /// The entries of the newest icon's menu, as one text.
+    pub fn menu(&self) -> Option<String> {
+        type Layout = (u32, (i32, HashMap<String, OwnedValue>, Vec<OwnedValue>));
+        let icon = self.icons.lock().unwrap().last()?.clone();
+        let (owner, path) = icon.split_once(' ')?;
+        let (menu, whole) = (format!("{path}/Menu"), (0, -1, vec!["label"]));
+        let reply =
+            self.bus.call_method(Some(owner), menu, Some("com.canonical.dbusmenu"), "GetLayout", &whole).ok()?;
+        Some(format!("{:?}", reply.body().deserialize::<Layout>().ok()?))
     }
 }
 
