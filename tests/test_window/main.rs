@@ -1,6 +1,6 @@
 //! The Test, race, result and Providers screens, in the real window.
 
-mod bench;
+mod access;
 mod command_line;
 mod failures;
 mod picker;

@@ -74,6 +74,11 @@ fn a_curl_command_fills_the_form_and_a_changed_address_needs_consent() {
         server.url()
     );
     window.click("Add a provider");
+    window.fill("URL or curl command", "curl -H 'cut short");
+    window.click("Test");
+    window.wait_for_text("quote");
+    window.fill("URL or curl command", &server.url());
+    window.wait_until_gone("quote");
     window.fill("URL or curl command", &curl);
     window.fill("Name", "Lab");
     window.wait_for_text("Add a header");
@@ -113,4 +118,22 @@ fn looking_on_this_computer_finds_a_server_and_contacts_it_only_when_asked() {
     window.wait_for_text("Added");
     window.click("Close");
     window.wait_for_text("local-model");
+}
+
+#[test]
+fn choosing_another_service_drops_the_keys_given_for_the_last() {
+    let (server, other, mut home) = (guarded_server(), guarded_server(), Home::new());
+    home.set("LAB_KEY", KEY);
+    let Some(window) = open(&home) else { return };
+    let headers = format!(r#"-H "Authorization: Bearer $LAB_KEY" -H "X-Secret-Token: {KEY}" -H "X-Team: blue""#);
+    window.click("Add a provider");
+    window.fill("URL or curl command", &format!("curl {}/v1/chat/completions {headers}", server.url()));
+    window.fill("Name", "Lab");
+    window.wait_for_text("Variable name");
+    window.select("Service", "vLLM");
+    window.fill("URL or curl command", &other.url());
+    window.click("Test");
+    window.wait_until("a request", || !other.requests().is_empty());
+    let sent = other.requests().remove(0);
+    assert_eq!(["authorization", "x-secret-token", "x-team"].map(|name| sent.header(name)), [None, None, Some("blue")]);
 }

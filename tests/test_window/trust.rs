@@ -115,7 +115,7 @@ fn a_whole_test_reads_in_chinese() {
     window.wait_for_text("流畅度");
 
     let text = window.text();
-    let kept = ["Tokenpace", "English", "token", "tok", "ok", "ms"];
+    let kept = ["Tokenpace", "English", "token", "tok", "ms"];
     let words = text.split(|letter: char| !letter.is_ascii_alphabetic()).filter(|word| word.len() > 1);
     assert_eq!(words.filter(|word| !kept.contains(word)).collect::<Vec<_>>(), [""; 0]);
 }

@@ -2,6 +2,7 @@
 <script lang="ts">
   import type { CallError } from "$lib/bindings";
   import { asError } from "$lib/call";
+  import { openDialogs, scrollable } from "$lib/focus";
   import { say } from "$lib/language.svelte";
   import { common } from "$lib/text";
   import type { Snippet } from "svelte";
@@ -29,7 +30,12 @@
   function modal(dialog: HTMLDialogElement) {
     const opener = document.activeElement as HTMLElement | null;
     dialog.showModal();
-    return () => queueMicrotask(() => opener?.focus());
+    openDialogs.add(dialog);
+    return () =>
+      queueMicrotask(() => {
+        openDialogs.delete(dialog);
+        opener?.focus();
+      });
   }
 
   async function submit(event: SubmitEvent) {
@@ -51,7 +57,7 @@
 <dialog aria-label={title} style:width="{width}px" {onclose} {@attach modal}>
   <form onsubmit={submit}>
     <h2>{title}</h2>
-    <div class="stack body">{@render children?.()}</div>
+    <div class="stack body" {@attach scrollable}>{@render children?.()}</div>
     {#if error}<div class="error"><Notice tone="bad">{say(error.message)}</Notice></div>{/if}
     <footer class="row">
       <div class="row grow">{@render footer?.()}</div>
@@ -94,6 +100,7 @@
   .body {
     padding: 4px 20px 18px;
     overflow: auto;
+    outline-offset: -2px;
   }
 
   .body > :global(*) {

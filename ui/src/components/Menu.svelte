@@ -25,6 +25,7 @@
   }
 
   function move(event: KeyboardEvent) {
+    if (event.key === "Tab") list.hidePopover();
     const step = { ArrowDown: 1, ArrowUp: -1 }[event.key];
     if (!step) return;
     event.preventDefault();
@@ -48,6 +49,7 @@
   {id}
   popover="auto"
   role="menu"
+  aria-label={label}
   tabindex="-1"
   onkeydown={move}
   ontoggle={() => list.querySelector("button")?.focus()}

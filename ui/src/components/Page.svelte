@@ -15,17 +15,12 @@
   }
 
   let { title, subtitle, onback, fill = false, actions, children }: Props = $props();
-
-  /** The control that opened this page may have gone with the last one. */
-  function takeLostFocus(heading: HTMLElement) {
-    if (document.activeElement === document.body) heading.focus();
-  }
 </script>
 
 <header class="row">
   {#if onback}<Button icon="left" label={common.back} onclick={onback} />{/if}
   <div class="grow heading">
-    <h1 class="truncate" tabindex="-1" {@attach takeLostFocus}>{title}</h1>
+    <h1 class="truncate">{title}</h1>
     {#if subtitle}<p class="muted truncate">{subtitle}</p>{/if}
   </div>
   {@render actions?.()}
@@ -52,7 +47,6 @@
   h1 {
     flex: none;
     max-width: 100%;
-    outline: none;
   }
 
   .content {

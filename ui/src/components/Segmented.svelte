@@ -1,6 +1,6 @@
 <!-- @component One choice among a few, all in view. -->
 <script lang="ts" generics="Value">
-  import { tip } from "$lib/tooltip.svelte";
+  import { description, tip } from "$lib/tooltip.svelte";
 
   interface Props {
     label: string;
@@ -21,7 +21,13 @@
 <div role="radiogroup" aria-label={label}>
   {#each options as option (option.value)}
     <label class={{ chosen: option.value === value }} {@attach tip(option.hint)}>
-      <input type="radio" {name} checked={option.value === value} onchange={() => choose(option.value)} />
+      <input
+        type="radio"
+        {name}
+        {@attach description(option.hint)}
+        checked={option.value === value}
+        onchange={() => choose(option.value)}
+      />
       {option.label}
     </label>
   {/each}

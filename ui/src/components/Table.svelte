@@ -1,6 +1,7 @@
 <!-- @component A sortable table. `cells` renders a row's `<td>`s; one with class `name` takes the spare width and truncates. -->
 <script lang="ts" generics="Row">
-  import { tip } from "$lib/tooltip.svelte";
+  import { common } from "$lib/text";
+  import { description, tip } from "$lib/tooltip.svelte";
   import type { Snippet } from "svelte";
   import { sortRows, type Column } from "./columns";
   import Icon from "./Icon.svelte";
@@ -64,7 +65,7 @@
                 {column.label}{#if direction}<Icon name={direction > 0 ? "up" : "down"} size={11} />{/if}
               </button>
             {:else}
-              <span {@attach tip(column.hint)}>{column.label}</span>
+              <span class={{ "sr-only": column.unseen }} {@attach tip(column.hint)}>{column.label}</span>
             {/if}
           </th>
         {/each}
@@ -75,7 +76,7 @@
         <tr
           class={{ opens, selected: expanded === key(row) || selected?.(row) }}
           tabindex={opens ? 0 : undefined}
-          aria-expanded={detail && expanded === key(row)}
+          {@attach description(opens ? (expanded === key(row) ? common.enterCloses : common.enterOpens) : undefined)}
           onclick={(event) => open(event, row)}
           onkeydown={(event) => event.key === "Enter" && open(event, row)}
         >

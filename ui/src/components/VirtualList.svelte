@@ -1,5 +1,6 @@
 <!-- @component A long list of rows of one height, of which only those in view exist. It fills its flex parent. -->
 <script lang="ts" generics="Item">
+  import { scrollable } from "$lib/focus";
   import type { Snippet } from "svelte";
 
   interface Props {
@@ -21,7 +22,12 @@
   const first = $derived(Math.max(0, Math.min(Math.floor(scrolled / rowHeight) - SPARE, items.length - count)));
 </script>
 
-<div class="viewport" bind:clientHeight={height} onscroll={(event) => (scrolled = event.currentTarget.scrollTop)}>
+<div
+  class="viewport"
+  {@attach scrollable}
+  bind:clientHeight={height}
+  onscroll={(event) => (scrolled = event.currentTarget.scrollTop)}
+>
   <div
     role="list"
     aria-label={label}
@@ -43,5 +49,6 @@
     min-height: 0;
     overflow-y: auto;
     overflow-anchor: none;
+    outline-offset: -2px;
   }
 </style>

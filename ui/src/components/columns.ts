@@ -5,6 +5,8 @@ export interface Column<Row> {
   label: string;
   hint?: string;
   numeric?: boolean;
+  /** The label is for screen readers only. */
+  unseen?: boolean;
   /** Makes the column sortable. Rows without a value go last either way. */
   sort?: (row: Row) => number | string | null | undefined;
 }

@@ -3,6 +3,7 @@
   import { asError, call } from "$lib/call";
   import { connectEvents } from "$lib/events";
   import { toastError } from "$lib/feedback.svelte";
+  import { keepFocus } from "$lib/focus";
   import { language, say } from "$lib/language.svelte";
   import { learnGlossary } from "$lib/metrics";
   import { navigation } from "$lib/navigation.svelte";
@@ -15,7 +16,7 @@
   import { t } from "./text";
 
   // The first screen loads while the core answers.
-  void screens[navigation.screen]?.();
+  void screens[navigation.screen]();
   const ready = Promise.all([connectEvents().then(followRuns), language.load(), call("glossary").then(learnGlossary)]);
   // Asking for its state starts the routing audit's server, if it was left on.
   ready.then(
@@ -23,6 +24,7 @@
     () => {},
   );
 
+  $effect(keepFocus);
   $effect.pre(() => {
     document.documentElement.dataset.theme = theme.dark ? "dark" : "light";
     document.documentElement.lang = language.locale;
@@ -38,7 +40,7 @@
           {#if navigation.run}
             {#await import("$screens/run/RunScreen.svelte") then Run}<Run.default id={navigation.run} />{/await}
           {:else}
-            {#await screens[navigation.screen]?.() then Screen}{#if Screen}<Screen.default />{/if}{/await}
+            {#await screens[navigation.screen]() then Screen}<Screen.default />{/await}
           {/if}
           {#snippet failed(error, reset)}
             <Empty icon="warning" title={t.screenFailed} hint={say(asError(error).message)}>

@@ -2,6 +2,7 @@
 <script lang="ts">
   import { Button, Dialog, Icon } from "$components";
   import { dismiss, feedback } from "$lib/feedback.svelte";
+  import { openDialogs } from "$lib/focus";
   import { common } from "$lib/text";
   import { tooltip } from "$lib/tooltip.svelte";
 
@@ -9,6 +10,12 @@
 
   /** The top layer is the only place above an open dialog. */
   const onTop = (element: HTMLElement) => element.showPopover();
+
+  /** Outside the topmost dialog, a toast could be neither pressed nor read aloud. */
+  function withinReach(element: HTMLElement) {
+    ([...openDialogs].at(-1) ?? document.body).append(element);
+    onTop(element);
+  }
 
   function place(element: HTMLElement, anchor: DOMRect) {
     const { width, height } = element.getBoundingClientRect();
@@ -28,7 +35,7 @@
 {/if}
 
 {#if feedback.toasts.length}
-  <div class="stack toasts" popover="manual" {@attach onTop}>
+  <div class="stack toasts" popover="manual" {@attach withinReach}>
     {#each feedback.toasts as toast (toast)}
       <div class="row toast" role={toast.failed ? "alert" : "status"}>
         <span class={["row", toast.failed ? "bad" : "good"]}><Icon name={toast.failed ? "warning" : "check"} /></span>

@@ -3,11 +3,8 @@
   import { language } from "$lib/language.svelte";
   import { go, navigation, SCREENS, type ScreenId } from "$lib/navigation.svelte";
   import { theme } from "$lib/theme.svelte";
-  import { screens } from "$screens/index";
   import logo from "../../../icons/icon.svg";
   import { t } from "./text";
-
-  const shown = SCREENS.filter((id) => screens[id]);
 
   /** Returns to a screen as it was left; choosing it again closes its run. */
   function choose(id: ScreenId) {
@@ -16,7 +13,7 @@
   }
 
   function shortcut(event: KeyboardEvent) {
-    const id = shown[Number(event.key) - 1];
+    const id = SCREENS[Number(event.key) - 1];
     if (!id || !(event.ctrlKey || event.metaKey) || document.querySelector("dialog[open]")) return;
     event.preventDefault();
     choose(id);
@@ -28,7 +25,7 @@
 <aside>
   <div class="row brand"><img src={logo} alt="" width="24" height="24" />Tokenpace</div>
   <nav aria-label={t.screens}>
-    {#each shown as id, index (id)}
+    {#each SCREENS as id, index (id)}
       <button
         type="button"
         class={["row", { apart: id === "providers" }]}
@@ -41,7 +38,12 @@
     {/each}
   </nav>
   <div class="row switches">
-    <Button id="language" kind="quiet" onclick={() => language.choose(language.current === "en" ? "zh" : "en")}>
+    <Button
+      id="language"
+      kind="quiet"
+      lang={language.current === "en" ? "zh-CN" : "en"}
+      onclick={() => language.choose(language.current === "en" ? "zh" : "en")}
+    >
       {t.otherLanguage}
     </Button>
     <Button

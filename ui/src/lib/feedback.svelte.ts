@@ -3,7 +3,7 @@ import { asError, callSaving } from "./call";
 import { say } from "./language.svelte";
 import { common } from "./text";
 
-export interface Toast {
+interface Toast {
   message: string;
   failed?: boolean;
   undo?: () => unknown;

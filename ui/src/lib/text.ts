@@ -17,6 +17,8 @@ export const common = defineText({
   model: ["Model", "模型"],
   provider: ["Provider", "服务商"],
   retry: ["Try again", "重试"],
+  enterOpens: ["Enter opens it", "按回车键打开"],
+  enterCloses: ["Open; Enter closes it", "已展开，按回车键收起"],
   loading: ["Loading…", "加载中…"],
   simulated: ["Simulated", "模拟"],
   notMeasured: ["Not measured", "未测量"],

@@ -21,21 +21,31 @@ class Tooltip {
 
 export const tooltip = new Tooltip();
 
+/** Explains an element to screen readers alone. */
+export function description(text: string | null | undefined): Attachment<HTMLElement> {
+  return (element) => {
+    if (!text || text === element.ariaLabel) return;
+    element.setAttribute("aria-description", text);
+    return () => element.removeAttribute("aria-description");
+  };
+}
+
 /** Explains an element on hover and on keyboard focus: `{@attach tip(text)}`. */
 export function tip(text: string | null | undefined): Attachment<HTMLElement> {
   return (element) => {
     if (!text) return;
     let hide: (() => void) | undefined;
     const show = () => (hide = tooltip.show(text, element));
-    element.setAttribute("aria-description", text);
+    const forget = description(text)(element);
     const listeners = [
       on(element, "pointerenter", show),
-      on(element, "focus", () => element.matches(":focus-visible") && show()),
+      on(element, "focusin", ({ target }) => (target as Element).matches(":focus-visible") && show()),
       on(element, "pointerleave", () => hide?.()),
-      on(element, "blur", () => hide?.()),
+      on(element, "focusout", () => hide?.()),
     ];
     return () => {
       for (const stop of listeners) stop();
+      forget?.();
       hide?.();
     };
   };

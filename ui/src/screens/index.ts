@@ -6,7 +6,7 @@ export type Lazy<Props extends Record<string, unknown> = Record<string, never>> 
 }>;
 
 /** Each screen loads when it is first opened. */
-export const screens: Partial<Record<ScreenId, Lazy>> = {
+export const screens: Record<ScreenId, Lazy> = {
   test: () => import("./test/Test.svelte"),
   quality: () => import("./quality/Quality.svelte"),
   history: () => import("./history/History.svelte"),

@@ -17,7 +17,7 @@
 {#if review.value}
   <Card>
     <div class="row">
-      <h2 class="grow" role="status">{say(review.value.sentence)}</h2>
+      <h2 class="grow" aria-live="polite">{say(review.value.sentence)}</h2>
       {#if review.value.needs_monitor}<Button onclick={() => go("monitors")}>{t.setUpMonitor}</Button>{/if}
     </div>
     {#if review.value.troubles.length}<Findings findings={review.value.troubles} span={() => view.filter} />{/if}

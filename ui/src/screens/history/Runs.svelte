@@ -55,12 +55,12 @@
         <Table
           label={t.runs}
           columns={[
-            { label: "" },
+            { label: t.selection, unseen: true },
             { label: t.started },
             { label: t.kind },
             { label: t.models, numeric: true },
             { label: t.result },
-            { label: "" },
+            { label: t.actions, unseen: true },
           ]}
           rows={runs}
           key={({ id }) => id}

@@ -43,6 +43,7 @@ export const t = defineText({
   models: ["Models", "模型数"],
   result: ["Result", "结果"],
   select: (when: string) => [`Select ${when}`, `选择 ${when}`],
+  selection: ["Selection", "选择"],
   selectHint: ["Tick two runs to see them side by side.", "勾选两次运行即可并排对比。"],
   selected: (count: number) => [`${count} selected`, `已选 ${count} 项`],
   newer: ["Newer", "较新"],

@@ -1,7 +1,7 @@
 <script lang="ts">
   import { Dialog, Field } from "$components";
   import { untrack } from "svelte";
-  import { t } from "./text";
+  import { effortNames, t } from "./text";
 
   interface Props {
     model: string;
@@ -30,7 +30,11 @@
   <p class="muted">{t.effortHint}</p>
   <div class="fields">
     {#each new Set([...LEVELS, ...initial]) as level (level)}
-      <label class="row"><input type="checkbox" value={level} bind:group={ticked} />{level ?? t.defaultEffort}</label>
+      <label class="row">
+        <input type="checkbox" value={level} bind:group={ticked} />{level
+          ? (effortNames[level] ?? level)
+          : t.defaultEffort}
+      </label>
     {/each}
   </div>
   <Field label={t.budget}><input type="number" min="0" bind:value={budget} /></Field>

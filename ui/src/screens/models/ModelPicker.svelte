@@ -1,16 +1,14 @@
 <!-- @component Every provider's models, to search and tick. It fills its flex parent. -->
 <script lang="ts">
-  import { Badge, Button, Empty, Icon, Loaded, Segmented, VirtualList } from "$components";
+  import { Button, Empty, Icon, Loaded, Segmented, VirtualList } from "$components";
   import type { ModelRef } from "$lib/bindings";
   import { toast } from "$lib/feedback.svelte";
-  import { number } from "$lib/format";
-  import { say } from "$lib/language.svelte";
-  import { common } from "$lib/text";
-  import { tip } from "$lib/tooltip.svelte";
   import { catalog, favourites } from "./catalog.svelte";
   import EffortDialog from "./EffortDialog.svelte";
+  import ListingNote from "./ListingNote.svelte";
   import ModelRow from "./ModelRow.svelte";
   import { modelKey } from "./names";
+  import ProviderHeading from "./ProviderHeading.svelte";
   import { groupOf, rowsOf, withUnlisted, type Entry, type Group } from "./rows";
   import SetsMenu from "./SetsMenu.svelte";
   import { t } from "./text";
@@ -68,6 +66,12 @@
     search = "";
   }
 
+  function keyInSearch(event: KeyboardEvent) {
+    if (event.key === "Enter") event.preventDefault();
+    // WebKit keeps Escape for clearing a search field, even an empty one.
+    if (event.key === "Escape" && !search) searchField.closest("dialog")?.close();
+  }
+
   function shortcut(event: KeyboardEvent) {
     if (event.key === "f" && (event.ctrlKey || event.metaKey)) searchField.focus();
   }
@@ -86,7 +90,7 @@
         spellcheck="false"
         aria-label={t.search}
         placeholder={t.search}
-        onkeydown={(event) => event.key === "Enter" && event.preventDefault()}
+        onkeydown={keyInSearch}
       />
     </div>
     <Segmented
@@ -111,41 +115,16 @@
                   ontune={() => (tuning = item.entry)}
                 />
               {:else if item.kind === "provider"}
-                {const count = $derived(item.entries.filter(({ key }) => ticked.has(key)).length)}
-                <div class="row line provider">
-                  <input
-                    type="checkbox"
-                    aria-label={t.allOf(item.provider.name)}
-                    disabled={!item.entries.length}
-                    checked={count > 0 && count === item.entries.length}
-                    indeterminate={count > 0 && count < item.entries.length}
-                    onchange={({ currentTarget }) => (currentTarget.checked ? tick : untick)(item.entries)}
-                  />
-                  <strong class="truncate">{item.provider.name}</strong>
-                  <span class="grow small muted">{number(item.entries.length)}</span>
-                  {#if item.provider.simulated}
-                    <Badge tone="warn">{common.simulated}</Badge>
-                  {:else}
-                    <Button
-                      kind="quiet"
-                      icon="refresh"
-                      label={t.listAgain(item.provider.name)}
-                      busy={catalog.listing.has(item.provider.id)}
-                      onclick={() => catalog.list(item.provider.id)}
-                    />
-                  {/if}
-                </div>
+                <ProviderHeading
+                  provider={item.provider}
+                  total={item.entries.length}
+                  count={item.entries.filter(({ key }) => ticked.has(key)).length}
+                  ontick={(on) => (on ? tick : untick)(item.entries)}
+                />
               {:else if item.kind === "note"}
-                {const problem = $derived(catalog.problems.get(item.provider.id))}
-                <div class="row line note small" {@attach tip(problem && say(problem))}>
-                  {#if problem}
-                    <span class="bad" role="alert">{say(problem)}</span>
-                  {:else}
-                    <span class="muted">{catalog.listing.has(item.provider.id) ? common.loading : t.notListed}</span>
-                  {/if}
-                </div>
+                <ListingNote provider={item.provider.id} />
               {:else}
-                <div class="row line add">
+                <div class="row add">
                   <Button kind="quiet" icon="plus" onclick={() => addTyped(item.provider.id)}>
                     {t.addTyped(search.trim(), item.provider.name)}
                   </Button>
@@ -218,28 +197,9 @@
     padding-left: 30px;
   }
 
-  .line {
-    gap: 10px;
-    height: 100%;
-    padding: 0 10px 0 14px;
-    overflow: hidden;
-  }
-
-  .provider {
-    background: var(--page);
-  }
-
-  .note {
-    padding-left: 39px;
-    line-height: 16px;
-  }
-
-  .note span {
-    max-height: 32px;
-    overflow: hidden;
-  }
-
   .add {
-    padding-left: 2px;
+    height: 100%;
+    padding-inline: 2px 10px;
+    overflow: hidden;
   }
 </style>

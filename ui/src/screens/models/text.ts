@@ -1,5 +1,14 @@
 import { defineText, plural } from "$lib/language.svelte";
 
+/** The Chinese names keep the word that is sent. */
+export const effortNames: Partial<Record<string, string>> = defineText({
+  none: ["none", "无（none）"],
+  minimal: ["minimal", "极低（minimal）"],
+  low: ["low", "低（low）"],
+  medium: ["medium", "中（medium）"],
+  high: ["high", "高（high）"],
+});
+
 export const t = defineText({
   models: ["Models", "模型"],
   search: ["Search or type a model", "搜索或输入模型名称"],
@@ -12,6 +21,7 @@ export const t = defineText({
   listAgain: (provider: string) => [`List the models of ${provider}`, `获取 ${provider} 的模型列表`],
   notListed: ["No models yet. List them, or type a name above.", "还没有模型。请获取列表，或在上方输入名称。"],
   addTyped: (name: string, provider: string) => [`Add “${name}” to ${provider}`, `将“${name}”添加到 ${provider}`],
+  demo: ["Demo", "演示"],
   typed: ["Typed in", "手动添加"],
   forget: (name: string) => [`Remove ${name}`, `移除 ${name}`],
   notChat: ["Not a chat model", "非对话模型"],

@@ -21,7 +21,9 @@
       <Field label={t.protocol}>
         <select bind:value={draft.protocol}>
           <option value={null}>{preset ? protocols[preset.protocol] : t.byUrl}</option>
-          {#each Object.entries(protocols) as [value, name] (value)}<option {value}>{name}</option>{/each}
+          {#each Object.entries(protocols) as [value, name] (value)}<option {value} translate="no">
+              {name}
+            </option>{/each}
         </select>
       </Field>
       <Field label={t.rate}>

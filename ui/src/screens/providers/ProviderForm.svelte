@@ -2,7 +2,7 @@
 <script lang="ts">
   import { Button, Dialog, Field, Notice } from "$components";
   import type { ProviderDraft, Text } from "$lib/bindings";
-  import { asError, call } from "$lib/call";
+  import { call } from "$lib/call";
   import { toast } from "$lib/feedback.svelte";
   import { say } from "$lib/language.svelte";
   import { query } from "$lib/query.svelte";
@@ -31,8 +31,10 @@
 
   function choosePreset(id: string) {
     const url = presets.value?.find((other) => other.id === id)?.url ?? "";
-    // A key typed for one service must not go to another.
-    Object.assign(fields.draft, { preset: id || null, url, protocol: null, key: null });
+    // A key given for one service must not go to another, whether typed, in a variable or in a header.
+    const headers = fields.draft.headers.filter(({ secret }) => !secret);
+    Object.assign(fields.draft, { preset: id || null, url, protocol: null, key: null, key_variable: null, headers });
+    notes = [];
   }
 
   /** Spreads a curl command over the form, once it is pasted or the field is left. */
@@ -45,7 +47,8 @@
     notes = read.notes;
   }
 
-  const readQuietly = () => readCurl().catch((thrown) => (notes = [asError(thrown).message]));
+  /** Test and Save say what is wrong with a command that cannot be read. */
+  const readQuietly = () => readCurl().catch(() => {});
   const finished = () => readCurl().then(() => fields.finished());
 
   async function test() {
@@ -73,7 +76,7 @@
         {#each [false, true] as local (local)}
           <optgroup label={local ? t.local : t.hosted}>
             {#each presets.value?.filter((other) => other.local === local) as { id, name } (id)}
-              <option value={id} selected={id === fields.draft.preset}>{name}</option>
+              <option value={id} translate="no" selected={id === fields.draft.preset}>{name}</option>
             {/each}
           </optgroup>
         {/each}

@@ -2,6 +2,7 @@
 <script lang="ts">
   import { Badge, Card, Notice, Segmented } from "$components";
   import type { Evaluation, Mark } from "$lib/bindings";
+  import { scrollable } from "$lib/focus";
   import { say } from "$lib/language.svelte";
   import { common } from "$lib/text";
   import Asked from "./Asked.svelte";
@@ -33,7 +34,7 @@
 {#snippet reply(title: string, mark: Mark)}
   <div class="stack reply">
     <span class="small muted">{title}</span>
-    {#if mark.answer}<pre>{mark.answer}</pre>{/if}
+    {#if mark.answer}<pre {@attach scrollable}>{mark.answer}</pre>{/if}
     {#if mark.reason}<p class={["small", mark.outcome === "wrong" ? "bad" : "warn"]}>{say(mark.reason)}</p>{/if}
   </div>
 {/snippet}

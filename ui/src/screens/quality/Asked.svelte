@@ -1,6 +1,7 @@
 <!-- @component All that a model is given in one case, and what is expected of it. -->
 <script lang="ts">
   import type { Question } from "$lib/bindings";
+  import { scrollable } from "$lib/focus";
   import { say } from "$lib/language.svelte";
   import { t } from "./text";
 
@@ -8,10 +9,10 @@
 </script>
 
 <div class="stack">
-  {#if question.system}<p class="muted"><strong>{t.system}</strong> {question.system}</p>{/if}
-  <p class="prompt">{question.prompt}</p>
+  {#if question.system}<p class="muted"><strong>{t.system}</strong> <bdi>{question.system}</bdi></p>{/if}
+  <p class="prompt" translate="no" {@attach scrollable}>{question.prompt}</p>
   {#if question.tools.length}<p class="muted">{t.tools(question.tools.join(", "))}</p>{/if}
-  {#if question.expected}<p class="muted"><strong>{t.expected}</strong> {say(question.expected)}</p>{/if}
+  {#if question.expected}<p class="muted"><strong>{t.expected}</strong> <bdi>{say(question.expected)}</bdi></p>{/if}
 </div>
 
 <style>

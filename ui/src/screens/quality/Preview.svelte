@@ -22,7 +22,7 @@
   <Table label={t.preview} {columns} {rows} key={(row) => row.number}>
     {#snippet cells({ question, number })}
       <td class="num muted">{number}</td>
-      <td class="name">{question.prompt.slice(0, EXCERPT)}</td>
+      <td class="name" translate="no">{question.prompt.slice(0, EXCERPT)}</td>
       <td>
         <div class="truncate muted expected">{question.expected ? say(question.expected) : outcomes.unchecked}</div>
       </td>

@@ -2,6 +2,7 @@
   import { Dialog, Loaded, Notice } from "$components";
   import type { RouteOutcome, RouteQuery } from "$lib/bindings";
   import { call } from "$lib/call";
+  import { scrollable } from "$lib/focus";
   import { say } from "$lib/language.svelte";
   import { Query } from "$lib/query.svelte";
   import { fullName } from "../models/names";
@@ -40,9 +41,9 @@
       <p class="small place"><span class="mono">{setting}</span> · <span class="muted">{file}</span></p>
       <div class="sides">
         <h3>{t.now}</h3>
-        <pre>{before || t.notSet}</pre>
+        <pre {@attach scrollable}>{before || t.notSet}</pre>
         <h3>{t.after}</h3>
-        <pre>{after}</pre>
+        <pre {@attach scrollable}>{after}</pre>
       </div>
       {#if outcome}
         {#each outcome.checks as { fit, sentence }, index (index)}

@@ -3,6 +3,7 @@
   import type { RouteFormat, RouteQuery } from "$lib/bindings";
   import { call } from "$lib/call";
   import { copy, saveAs } from "$lib/feedback.svelte";
+  import { scrollable } from "$lib/focus";
   import { say } from "$lib/language.svelte";
   import { Query } from "$lib/query.svelte";
   import { common } from "$lib/text";
@@ -21,7 +22,7 @@
   <p class="muted">{hint}</p>
   <Loaded query={exported}>
     {#snippet children({ content, notes })}
-      <pre>{content}</pre>
+      <pre {@attach scrollable}>{content}</pre>
       {#each notes as note, index (index)}<Notice>{say(note)}</Notice>{/each}
     {/snippet}
   </Loaded>

@@ -25,7 +25,7 @@ export const t = defineText({
   ],
   use: ["Use", "使用"],
   useModel: (name: string) => [`Use ${name}`, `使用 ${name}`],
-  grade: ["Grade", "等级"],
+  grade: ["Grade", "评级"],
   quality: ["Quality", "质量"],
   qualityHint: ["The share of its newest quality suite that it passed.", "最近一次质量测试集的通过率。"],
   noSuite: ["No quality suite has been run on it.", "尚未对它运行质量测试集。"],

@@ -4,12 +4,14 @@
   import type { Sample } from "$lib/bindings";
   import { say } from "$lib/language.svelte";
   import { toneOf } from "./samples";
-  import { flagHints, flags } from "./text";
+  import { flagHints, flags, statuses } from "./text";
 
   let { sample }: { sample: Sample } = $props();
 </script>
 
 <span class="row">
-  <Badge tone={toneOf(sample)} hint={sample.error && say(sample.error)}>{sample.status}</Badge>
+  <Badge tone={toneOf(sample)} hint={sample.error && say(sample.error)}>
+    {statuses[sample.status] ?? sample.status}
+  </Badge>
   {#each sample.flags as flag (flag)}<Badge tone="warn" hint={flagHints[flag]}>{flags[flag]}</Badge>{/each}
 </span>

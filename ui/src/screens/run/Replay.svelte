@@ -2,6 +2,7 @@
 <script lang="ts">
   import { Button, Figure } from "$components";
   import type { Reply } from "$lib/bindings";
+  import { scrollable } from "$lib/focus";
   import { withUnit } from "$lib/format";
   import { untrack } from "svelte";
   import Pieces from "./Pieces.svelte";
@@ -43,9 +44,9 @@
     />
     <span class="num clock"><Figure text={withUnit(position / 1000, "s", 2)} /></span>
   </div>
-  <div class="reply" {@attach followText}><Pieces pieces={piecesAt(position)} /></div>
+  <div class="reply" {@attach scrollable} {@attach followText}><Pieces pieces={piecesAt(position)} /></div>
 {:else if reply.answer}
-  <div class="reply">{reply.answer}</div>
+  <div class="reply" {@attach scrollable}>{reply.answer}</div>
 {:else}
   <p class="muted">{t.noReply}</p>
 {/if}

@@ -3,6 +3,7 @@
   import { Button } from "$components";
   import type { Wire } from "$lib/bindings";
   import { copy } from "$lib/feedback.svelte";
+  import { scrollable } from "$lib/focus";
   import { t } from "./text";
 
   let { wire }: { wire: Wire } = $props();
@@ -19,10 +20,10 @@
     <Button icon="copy" onclick={() => copy(wire.curl ?? "")}>{t.copyCurl}</Button>
   {/if}
 </div>
-<pre>{message(`POST ${wire.url}`, wire.request_headers, wire.request_body)}</pre>
+<pre {@attach scrollable}>{message(`POST ${wire.url}`, wire.request_headers, wire.request_body)}</pre>
 <h3>{t.received}</h3>
 {#if wire.status === null}
   <p class="muted">{t.nothingReceived}</p>
 {:else}
-  <pre>{message(`HTTP ${wire.status}`, wire.response_headers, wire.response_body)}</pre>
+  <pre {@attach scrollable}>{message(`HTTP ${wire.status}`, wire.response_headers, wire.response_body)}</pre>
 {/if}

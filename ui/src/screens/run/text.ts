@@ -16,6 +16,19 @@ export const probes = defineText({
   case: ["Case", "用例"],
 });
 
+/** In English a status keeps the name that the command line and the exports give it. */
+export const statuses: Partial<Record<string, string>> = defineText({
+  ok: ["ok", "成功"],
+  api_error: ["api_error", "接口报错"],
+  stream_cut: ["stream_cut", "回复中断"],
+  empty: ["empty", "空回复"],
+  timeout: ["timeout", "超时"],
+  connect_error: ["connect_error", "无法连接"],
+  cli_error: ["cli_error", "命令出错"],
+  cache_hit: ["cache_hit", "命中缓存"],
+  cancelled: ["cancelled", "已取消"],
+});
+
 export const flags = defineText({
   buffered: ["Buffered", "一次性返回"],
   truncated: ["Cut short", "被截断"],
@@ -82,7 +95,7 @@ export const t = defineText({
     "Medians, each over the 95 % interval of its mean. Open a row for the details.",
     "数值为中位数，其下为均值的 95% 区间。点击一行查看详情。",
   ],
-  grade: ["Grade", "等级"],
+  grade: ["Grade", "评级"],
   state: ["State", "状态"],
   primary: ["Primary", "主力"],
   fallback: ["Fallback", "备用"],
