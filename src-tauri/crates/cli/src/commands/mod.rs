@@ -6,22 +6,22 @@ use tokenpace_measure::Result;
 mod audit;
 mod compare;
 mod completions;
-mod serve;
-mod skill;
 mod eval;
 mod exchange;
 mod history;
-mod prices;
-mod suites;
-mod load;
-mod selftest;
 mod keys;
+mod load;
 mod models;
 mod monitor;
-mod route;
+mod prices;
 mod providers;
+mod route;
 pub mod run;
+mod selftest;
+mod serve;
 mod show;
+mod skill;
+mod suites;
 
 #[derive(clap::Subcommand)]
 pub enum Command {

@@ -1,9 +1,10 @@
 //! A virtual display, WebKit's WebDriver on it, and that protocol's requests.
 
-use crate::{Home, Process, free_port, program};
+use crate::{Home, Process, free_port, program, wait_until};
 use reqwest::blocking::Client;
 use serde_json::{Value, json};
-use std::path::Path;
+use std::fs;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 pub(super) struct Driver {
@@ -54,8 +55,17 @@ impl Driver {
         self.session = format!("{}/session/{}", self.origin, session["sessionId"].as_str().unwrap());
     }
 
+    /// Waits for the app to end, since a new one would hand over to it.
     pub fn end_session(&self) {
         answer(self.client.delete(&self.session)).unwrap();
+        let ours = format!("DISPLAY={}\0", self.display);
+        let is_our_app = |process: PathBuf| {
+            let read = |file| fs::read_to_string(process.join(file)).unwrap_or_default();
+            read("comm").starts_with("tokenpace") && read("environ").contains(&ours)
+        };
+        wait_until("the app to end", || {
+            !fs::read_dir("/proc").unwrap().flatten().any(|entry| is_our_app(entry.path()))
+        });
     }
 
     pub fn get(&self, path: &str) -> Result<Value, String> {
