@@ -6,5 +6,7 @@
   let { weights = $bindable() }: { weights: string | null } = $props();
 </script>
 
-<span class="small muted">{t.weights}</span>
-<WeightsField bind:name={() => weights ?? "default", (name) => (weights = name === "default" ? null : name)} />
+<div class="row">
+  <span class="small muted">{t.weights}</span>
+  <WeightsField bind:name={() => weights ?? "default", (name) => (weights = name === "default" ? null : name)} />
+</div>
