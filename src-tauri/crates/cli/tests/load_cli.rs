@@ -130,3 +130,20 @@ fn the_selftest_gives_the_error_of_each_level() {
     assert_eq!(test["levels"][0]["concurrency"], 4);
     assert!(test["levels"][0]["ttft_error_ms"].is_f64() && test["levels"][0]["latency_error_ms"].is_f64());
 }
+
+#[test]
+fn a_remote_host_is_loaded_only_after_the_stakes_are_agreed() {
+    let (home, proxy) = (Home::new(), serve(Model::new("m")));
+    let run = |line: &str| home.command(TOKENPACE).args(line.split(' ')).output().unwrap();
+    // The name is only ever passed to the proxy, which answers itself.
+    let add = format!("providers add http://models.invalid/v1 --name far --models m --proxy {}", proxy.url());
+    assert!(run(&add).status.success());
+
+    let sweep = "load --provider far --model m --concurrency 2 --requests 6 --no-warmup";
+    let refused = run(sweep);
+    let said = String::from_utf8_lossy(&refused.stderr);
+    assert!(refused.status.code() == Some(2) && said.contains("6 requests") && said.contains("--yes"), "{said}");
+    assert!(proxy.generations().is_empty());
+    assert!(run(&format!("{sweep} --yes")).status.success());
+    assert_eq!(proxy.generations().len(), 6);
+}
