@@ -7,7 +7,7 @@ use tauri::ipc::Channel;
 use tauri::{AppHandle, Manager, State};
 use tokenpace_core::Event;
 
-const BATCH_INTERVAL: Duration = Duration::from_millis(50);
+const BATCH_INTERVAL: Duration = Duration::from_millis(100);
 
 /// The channel of the page that is showing now.
 #[derive(Default)]

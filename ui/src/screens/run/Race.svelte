@@ -1,19 +1,23 @@
 <script lang="ts">
   import { Metric, VirtualList } from "$components";
+  import { onEvent } from "$lib/events";
   import type { LiveRun } from "$lib/running.svelte";
   import { fullName } from "../models/names";
   import RaceLane from "./RaceLane.svelte";
   import { t } from "./text";
 
-  const TICK_MS = 100;
+  const TICK_MS = 200;
 
   let { live }: { live: LiveRun } = $props();
   let now = $state(performance.now());
   const { done, total, seconds_left: left } = $derived(live.progress);
 
+  // The clocks move with the text where there is any, so that both share one repaint.
+  const tick = () => (now = performance.now());
+  $effect(() => onEvent(tick));
   $effect(() => {
-    const timer = setInterval(() => (now = performance.now()), TICK_MS);
-    return () => clearInterval(timer);
+    const timer = setTimeout(tick, now + TICK_MS - performance.now());
+    return () => clearTimeout(timer);
   });
 </script>
 
