@@ -42,8 +42,9 @@ fn column_widths(table: &Table, figures: &[bool], room: usize) -> Vec<usize> {
         floors.push([whole, word, if *holds_figures { whole } else { word.min(NARROWEST_NAME.max(title_word)) }]);
     }
     for stage in 0..3 {
+        let floors: Vec<usize> = floors.iter().map(|floors| floors[stage]).collect();
         while widths.iter().map(|width| width + GAP).sum::<usize>() > room.saturating_add(GAP) {
-            let shrinkable = (0..widths.len()).filter(|&at| widths[at] > floors[at][stage]);
+            let shrinkable = (0..widths.len()).filter(|&at| widths[at] > floors[at]);
             let Some(at) = shrinkable.max_by_key(|&at| widths[at]) else { break };
             widths[at] = (widths[at] - 1).min(room);
         }
