@@ -16,7 +16,17 @@ fn moved_home() -> Option<PathBuf> {
     std::env::var_os("TOKENPACE_HOME").and_then(|home| std::path::absolute(home).ok())
 }
 
+/// A page of text and small charts paints faster this way, and in less memory, where there is no strong GPU.
+fn paint_on_the_processor() {
+    const SWITCH: &str = "WEBKIT_SKIA_ENABLE_CPU_RENDERING";
+    if cfg!(target_os = "linux") && std::env::var_os(SWITCH).is_none() {
+        // SAFETY: no other thread has started yet.
+        unsafe { std::env::set_var(SWITCH, "1") };
+    }
+}
+
 fn main() {
+    paint_on_the_processor();
     let mut context = tauri::generate_context!();
     if let Some(home) = moved_home() {
         // Instances find each other by identifier, and each home gets a window of its own.

@@ -48,7 +48,8 @@
     display: flex;
     flex-direction: column;
     min-height: 0;
-    overflow: hidden;
+    /* Not a rounded clip: that would make each repaint of the scrolling lanes several times as costly. */
+    padding-bottom: 4px;
     border: 1px solid var(--line);
     border-radius: var(--radius-large);
     background: var(--surface);
