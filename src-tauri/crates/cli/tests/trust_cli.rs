@@ -9,7 +9,7 @@ use std::process::{Command, Output, Stdio};
 use std::time::Duration;
 use tokenpace_core::{Core, RunState};
 use tokenpace_sim::{Model, Script, Simulator};
-use tokenpace_testkit::{Home, Keyring, KeyringState, wait_until};
+use tokenpace_testkit::{Home, Keyring, KeyringState, announce_skip, wait_until};
 
 const TOKENPACE: &str = env!("CARGO_BIN_EXE_tokenpace");
 
@@ -141,7 +141,7 @@ fn on_small_disk(home: &Home, url: &str, script: &str) -> Option<String> {
         home.command("unshare").args(["--map-root-user", "--mount", "sh", "-c", &script, TOKENPACE]).output().ok();
     let said = output.as_ref().map(printed).filter(|said| said.contains("exit 0"));
     said.or_else(|| {
-        writeln!(std::io::stderr(), "SKIPPED: no mount namespace may be made here: {output:?}").unwrap();
+        announce_skip(&format!("no mount namespace may be made here: {output:?}"));
         assert!(output.is_none_or(|output| !printed(&output).contains("exit ")));
         None
     })

@@ -11,7 +11,7 @@ pub mod window;
 
 pub use home::Home;
 pub use keyring::{Keyring, KeyringState};
-pub use locate::{program, repository, shared, skip};
+pub use locate::{announce_skip, program, repository, shared, skip};
 pub use process::{Process, free_port};
 pub use servers::{LlamaServer, Ollama};
 pub use wait::{wait_for, wait_until};

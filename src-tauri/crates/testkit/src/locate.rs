@@ -38,6 +38,6 @@ pub(crate) fn cached(name: &str) -> Option<PathBuf> {
 }
 
 /// Bypasses the test harness, which hides what a passing test prints.
-fn announce_skip(reason: &str) {
+pub fn announce_skip(reason: &str) {
     let _ = writeln!(stderr(), "SKIPPED {}: {reason}", std::thread::current().name().unwrap_or("a test"));
 }
