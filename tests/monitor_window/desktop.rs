@@ -84,11 +84,17 @@ impl Desktop {
     }
 }
 
+/// The windows of an app that has just quit vanish even under a grab, and Xlib's own handler would end the tests.
+extern "C" fn ignore_error(_: *mut x11_dl::xlib::Display, _: *mut x11_dl::xlib::XErrorEvent) -> std::ffi::c_int {
+    0
+}
+
 /// Waits for the app's window, and sends it what a window manager's close button does.
 pub fn close_window(display: &str) {
     let (x, name) = (Xlib::open().unwrap(), CString::new(display).unwrap());
     // SAFETY: plain Xlib calls on one connection, whose lists and names are read within their stated lengths.
     unsafe {
+        (x.XSetErrorHandler)(Some(ignore_error));
         let display = (x.XOpenDisplay)(name.as_ptr());
         assert!(!display.is_null());
         let window = wait_for("the window", || {

@@ -36,11 +36,14 @@ pub fn spare_database(path: &Path) -> Result<()> {
 /// Finds out whether `write_file` would work, and leaves everything as it was.
 pub fn check_file(path: &Path) -> Result<()> {
     spare_database(path)?;
-    let is_new = path.symlink_metadata().is_err();
-    let opened = OpenOptions::new().append(true).create(true).open(path).map(drop);
-    opened
-        .and_then(|()| if is_new { fs::remove_file(path) } else { Ok(()) })
-        .map_err(|error| Error::invalid(unwritable(path, &error)))
+    let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
+    // A new file is not made and removed again, since another run may be writing it at this moment.
+    let is_new = path.symlink_metadata().is_err() && !path.to_string_lossy().ends_with(std::path::is_separator);
+    let opened = match is_new {
+        true => tempfile::tempfile_in(folder),
+        false => OpenOptions::new().append(true).create(true).open(path),
+    };
+    opened.map(drop).map_err(|error| Error::invalid(unwritable(path, &error)))
 }
 
 pub fn write_file(path: &Path, content: &[u8]) -> Result<()> {
