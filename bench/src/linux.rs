@@ -2,6 +2,7 @@
 
 mod account;
 mod clicks;
+mod features;
 mod product;
 mod table;
 mod tools;
@@ -28,6 +29,8 @@ enum Part {
     Window,
     /// The window's start, clicks, CPU and memory.
     Clicks,
+    /// Every feature, through the window, the command line and HTTP.
+    Features,
     /// A sweep of llama-server with two slots.
     Knee,
     /// From the start of the command to its first request.
@@ -48,6 +51,9 @@ struct Suite {
     /// The loads at which to compare them
     #[arg(long, value_delimiter = ',', default_value = "1,64,1024", value_parser = clap::value_parser!(u16).range(1..))]
     streams: Vec<u16>,
+    /// The sizes at which to time every feature
+    #[arg(long, value_delimiter = ',', default_value = "usual,tenfold,million")]
+    sizes: Vec<features::Size>,
 }
 
 pub fn main() -> Result<()> {
@@ -66,6 +72,7 @@ pub fn main() -> Result<()> {
             Part::Accuracy => product::accuracy()?,
             Part::Window => window::accuracy()?,
             Part::Clicks => clicks::all(),
+            Part::Features => features::all(&suite.sizes)?,
             Part::Knee => product::knee()?,
             Part::Startup => product::startup()?,
         }

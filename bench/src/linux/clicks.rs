@@ -7,9 +7,10 @@ use std::time::{Duration, Instant};
 use std::{fs, thread};
 use tokenpace_sim::{Model, Simulator};
 use tokenpace_testkit::Home;
-use tokenpace_testkit::window::Window;
+use tokenpace_testkit::window::{FIND, Window};
 
-const TIMES: usize = 5;
+const ANSWER: &str = include_str!("answer.js");
+pub const TIMES: usize = 5;
 const IDLE: Duration = Duration::from_secs(10);
 
 pub fn all() {
@@ -18,7 +19,7 @@ pub fn all() {
     while_racing();
 }
 
-fn open(program: &str, home: &Home) -> Window {
+pub fn open(program: &str, home: &Home) -> Window {
     Window::open(&beside_us(program).unwrap().to_string_lossy(), home).expect("no window; run scripts/test once")
 }
 
@@ -32,16 +33,16 @@ fn open_on(server: &Simulator, parallel: u64, home: &Home) -> Window {
     window
 }
 
-/// From doing `action` in the page to the end of the first frame in which `shown` holds.
-fn answer_ms(window: &Window, action: &str, shown: &str) -> f64 {
-    let script = format!(
-        "const $ = (selector) => document.querySelector(selector);
-        const frame = () => new Promise((done) => requestAnimationFrame(() => setTimeout(done)));
-        const start = performance.now();
-        {action};
-        return (async () => {{ do await frame(); while (!({shown})); return performance.now() - start }})()"
-    );
-    window.eval(&script).as_f64().unwrap()
+/// Does the steps in turn several times over. Each is an action in the page, and what holds once it is answered.
+pub fn time_in_turn(window: &Window, steps: &[(String, String)]) -> Vec<Vec<f64>> {
+    let mut times = vec![Vec::new(); steps.len()];
+    for _ in 0..TIMES {
+        for ((action, shown), times) in steps.iter().zip(&mut times) {
+            let script = format!("{FIND}\n{ANSWER}\nreturn answerMs(() => ({action}), () => ({shown}))");
+            times.extend(window.eval(&script).as_f64());
+        }
+    }
+    times
 }
 
 fn report(what: &str, mut milliseconds: Vec<f64>) {
@@ -53,12 +54,10 @@ fn report(what: &str, mut milliseconds: Vec<f64>) {
     );
 }
 
-/// Does the steps in turn several times over, and reports each.
 fn time_steps(window: &Window, steps: &[(&str, &str, &str)]) {
-    let turn = |_| steps.iter().map(|(_, action, shown)| answer_ms(window, action, shown)).collect();
-    let turns: Vec<Vec<f64>> = (0..TIMES).map(turn).collect();
-    for (index, (what, ..)) in steps.iter().enumerate() {
-        report(what, turns.iter().map(|turn| turn[index]).collect());
+    let scripts: Vec<_> = steps.iter().map(|&(_, action, shown)| (action.into(), shown.into())).collect();
+    for ((what, ..), times) in steps.iter().zip(time_in_turn(window, &scripts)) {
+        report(what, times);
     }
 }
 
@@ -123,8 +122,8 @@ fn with_two_thousand_models() {
     println!("idle: {:.1} % of a core", cpu_percent(&home, || thread::sleep(IDLE)));
 
     let search =
-        |text| format!("$('[type=search]').value = '{text}'; $('[type=search]').dispatchEvent(new Event('input'))");
-    let says = |text| format!("$('main').textContent.includes('{text}')");
+        |text| format!("$('[type=search]').value = '{text}', $('[type=search]').dispatchEvent(new Event('input'))");
+    let says = |text| format!("says('{text}')");
     let (all, one) = ("$('[aria-label=\"All of Lab\"]').click()", "$('[aria-label=\"vendor/model-0003\"]').click()");
     time_steps(
         &window,

@@ -14,7 +14,7 @@ use tokenpace_testkit::{Home, LlamaServer};
 const STARTS: usize = 21;
 pub const ROUNDS: usize = 9;
 
-fn tokenpace(home: &Home, arguments: &str) -> Result<Vec<u8>> {
+pub fn tokenpace(home: &Home, arguments: &str) -> Result<Vec<u8>> {
     let output = home.command(Tool::Tokenpace.program()?).args(arguments.split_whitespace()).output()?;
     match output.status.success() {
         true => Ok(output.stdout),

@@ -20,7 +20,8 @@ pub mod key {
 }
 
 const PATIENCE: Duration = Duration::from_secs(90);
-const FIND: &str = include_str!("find.js");
+/// Defines `find(selector, name)` in the page.
+pub const FIND: &str = include_str!("find.js");
 const CLICKABLE: &str = "button, a, summary, input, select, tr[tabindex] > td, [role=button]";
 const FIELDS: &str = "input, textarea, select";
 
@@ -55,12 +56,12 @@ impl Window {
 
     /// Clicks the button, link, tick box or table row with this name; failing that, one whose name contains it.
     pub fn click(&self, name: &str) {
-        self.on(CLICKABLE, name, |element| self.driver.post(&format!("{element}/click"), json!({})));
+        self.on(CLICKABLE, name, |element| self.hit(element));
     }
 
     /// Opens a screen from the sidebar.
     pub fn go(&self, screen: &str) {
-        self.on("nav button", screen, |element| self.driver.post(&format!("{element}/click"), json!({})));
+        self.on("nav button", screen, |element| self.hit(element));
     }
 
     /// Replaces the text of the field with this label.
@@ -152,10 +153,21 @@ impl Window {
         self.driver.post("execute/sync", json!({ "script": body, "args": args }))
     }
 
+    /// The driver aims first and clicks later, and reports success even if the element has moved in between.
+    fn hit(&self, element: &str) -> Result<Value, String> {
+        let watch = "window.missed = true;
+            window.found.addEventListener('click', () => (window.missed = false), { once: true, capture: true })";
+        self.script(watch, &[])?;
+        self.driver.post(&format!("{element}/click"), json!({}))?;
+        let missed = self.script("return window.missed", &[])?;
+        if missed == true { Err("the click missed".into()) } else { Ok(missed) }
+    }
+
     /// Acts on an element once it is there and lets itself be acted on.
     fn on(&self, selector: &str, name: &str, act: impl Fn(&str) -> Result<Value, String>) {
         self.until(&format!("“{name}”"), || {
-            let found = self.script(&format!("{FIND}; return find(...arguments)"), &[selector.into(), name.into()])?;
+            let find = format!("{FIND}; return (window.found = find(...arguments))");
+            let found = self.script(&find, &[selector.into(), name.into()])?;
             let id = found.as_object().and_then(|reference| reference.values().next()?.as_str()).ok_or("not found")?;
             act(&format!("element/{id}")).map(|_| true.into())
         });

@@ -1,0 +1,187 @@
+//! A user's data, made by the command line against the simulator. The past is noisy copies of such runs.
+
+use super::Timings;
+use crate::Result;
+use crate::linux::{
+    product::{self, tokenpace},
+    trial::millis,
+};
+use fastrand::Rng;
+use jiff::{SignedDuration, Timestamp};
+use serde_json::{Value, json};
+use std::time::Instant;
+use tokenpace_core::{Core, Run, new_run_id, store::insert_run};
+use tokenpace_sim::{Model, Reply, Request, Simulator};
+use tokenpace_testkit::Home;
+
+const HOURS_A_MONTH: i64 = 30 * 24;
+/// As many as a monitor shows.
+const STRIP_CHECKS: i64 = 48;
+
+#[derive(Clone, Copy, Debug, clap::ValueEnum)]
+pub enum Size {
+    /// A month of history, 200 models listed, a test of 20, a suite of 200 cases, a sweep of 500 requests, a monitor.
+    Usual,
+    /// Ten times each of those.
+    Tenfold,
+    /// The usual size, with a million samples of history.
+    Million,
+}
+
+pub struct Scene {
+    pub home: Home,
+    core: Core,
+    /// Words in a step, and the runs that they stand for.
+    ids: Vec<(&'static str, String)>,
+    _server: Simulator,
+}
+
+impl Scene {
+    /// Also gives the time that each kind of run took, the simulator's included.
+    pub fn set(size: Size) -> Result<(Self, Timings)> {
+        let (months, times) = match size {
+            Size::Usual => (1, 1),
+            Size::Tenfold => (10, 10),
+            Size::Million => (85, 1),
+        };
+        let (home, server) = (Home::new(), Simulator::start((0..200 * times).map(model).collect())?);
+        let url = server.url();
+        let mut scene = Self { core: Core::open_at(&home.data())?, home, ids: Vec::new(), _server: server };
+        scene.run(&format!("providers add {url} --name Lab --parallel 32"))?;
+        for spare in 1..=3 * times {
+            scene.run(&format!("providers add {url} --name Spare-{spare}"))?;
+        }
+        for number in 0..5 {
+            scene.run(&format!("prices set --model lab/{} --input 1 --output {}", name(number), 5 - number))?;
+        }
+        scene.home.write("orders.csv", suite(200 * times));
+        scene.run("suites add orders.csv")?;
+        scene.add_monitors(times)?;
+        scene.add_past(months)?;
+
+        let (test, few, requests) = (first(20 * times), first(5), 100 * times);
+        let mut timings = Timings::new();
+        for (word, what, command) in [
+            ("", "a comparison", format!("compare {}", first(2))),
+            ("", "a test", format!("run {test}")),
+            ("TEST", "the same again", format!("run {test}")),
+            ("", "a suite", format!("eval --suite orders {few} --pin")),
+            ("SUITE", "a suite against its baseline", format!("eval --suite orders {few} --baseline pinned")),
+            ("SWEEP", "a sweep", format!("load {} --concurrency 4,8,16,32,64 --requests {requests}", first(1))),
+        ] {
+            let started = Instant::now();
+            scene.run(&format!("{command} --max-tokens 64 --yes"))?;
+            timings.push((format!("running {what}"), vec![millis(started.elapsed())]));
+            scene.ids.extend((!word.is_empty()).then_some((word, scene.core.runs(1)?.remove(0).id)));
+        }
+        Ok((scene, timings))
+    }
+
+    pub fn fill_in(&self, step: &str) -> String {
+        self.ids.iter().fold(step.into(), |step, (word, id)| step.replace(word, id))
+    }
+
+    pub fn run(&self, command: &str) -> Result<Vec<u8>> {
+        tokenpace(&self.home, &self.fill_in(command)).map_err(|error| format!("{command}: {error}").into())
+    }
+
+    pub fn import_elsewhere(&self) -> Result<()> {
+        tokenpace(&Home::new(), &format!("import {}", self.home.path().join("history.jsonl").display())).map(drop)
+    }
+
+    pub fn samples(&self) -> Result<i64> {
+        Ok(self.core.store().read(|store| store.query_row("SELECT count(*) FROM samples", [], |row| row.get(0)))?)
+    }
+
+    /// Each has ten models, and a strip filled with copies of its one check.
+    fn add_monitors(&self, count: u64) -> Result<()> {
+        for _ in 0..count {
+            let added = product::json(&self.home, &format!("monitor add {} --desktop false", first(10)))?;
+            let id = added["monitor"]["id"].as_str().ok_or("no monitor was added")?;
+            self.run(&format!("monitor check {id}"))?;
+            let mut log: Value = self.core.store().get("monitor-log", id)?.ok_or("the check left no log")?;
+            for track in log["tracks"].as_array_mut().into_iter().flatten() {
+                let copy = |hours| {
+                    let mut check = track["checks"][0].clone();
+                    (check["run"], check["at"]) = (Value::Null, json!(hours_ago(hours)));
+                    check
+                };
+                track["checks"] = (0..STRIP_CHECKS).rev().map(copy).collect();
+            }
+            self.core.store().put("monitor-log", id, &log)?;
+        }
+        Ok(())
+    }
+
+    /// A check of 10 models each hour, a test of 20 each day, and the built-in suite on 5 each week.
+    fn add_past(&self, months: i64) -> Result<()> {
+        let check = self.core.run("latest")?;
+        let run = |command: String| self.run(&command).and_then(|_| Ok(self.core.run("latest")?));
+        let habits = [(1, check), (24, run(first(20))?), (7 * 24, run(format!("eval {} --seed 1 --yes", first(5)))?)];
+        let mut rng = Rng::with_seed(1);
+        self.core.store().write(|store| {
+            for hours in (1..=months * HOURS_A_MONTH).rev() {
+                for (_, original) in habits.iter().filter(|(every, _)| hours % every == 0) {
+                    insert_run(store, &noisy_copy(original, hours, &mut rng))?;
+                }
+            }
+            Ok(())
+        })?;
+        Ok(tokenpace_history::catch_up(&self.core)?)
+    }
+}
+
+fn hours_ago(hours: i64) -> Timestamp {
+    Timestamp::now() - SignedDuration::from_hours(hours)
+}
+
+/// Each model has a slow fortnight in turn, so that there are changes to find.
+fn noisy_copy(original: &Run, hours: i64, rng: &mut Rng) -> Run {
+    let at = hours_ago(hours);
+    let mut run = Run { id: new_run_id(at), started_at: at, ended_at: Some(at), ..original.clone() };
+    for (lane, result) in (0..).zip(&mut run.models) {
+        for sample in result.samples.iter_mut().map(|stored| &mut stored.sample) {
+            let slowdown = (1.0 + rng.f64() / 2.0) * if hours / (14 * 24) % 10 == lane { 2.5 } else { 1.0 };
+            for time in [&mut sample.ttft_ms, &mut sample.ttfa_ms, &mut sample.latency_ms] {
+                *time = time.map(|ms| ms * slowdown);
+            }
+            sample.decode_tokens_per_s = sample.decode_tokens_per_s.map(|rate| rate / slowdown);
+            sample.started_at = at;
+        }
+    }
+    run.summarise();
+    run
+}
+
+fn name(number: u64) -> String {
+    format!("model-{number:04}")
+}
+
+/// The flags that choose the first models.
+fn first(count: u64) -> String {
+    format!("--provider lab --models {}", (0..count).map(name).collect::<Vec<_>>().join(","))
+}
+
+fn model(number: u64) -> Model {
+    let answer = move |request: &Request| {
+        let order: u64 = request.prompt.strip_prefix("Order ")?.split(' ').next()?.parse().ok()?;
+        let crates = order * 12 + u64::from(order.is_multiple_of(number + 3));
+        Some(Reply::from(format!("Each pallet holds twelve crates, and none was sent back, so the total is {crates}.")))
+    };
+    Model::new(name(number))
+        .first_token_ms(3 + number as u32 % 20)
+        .interval_ms(0.3)
+        .jitter(0.2, number)
+        .reply_first(answer)
+}
+
+fn suite(cases: u64) -> String {
+    let row = |order| {
+        let story = "The customer wrote twice about the delivery, and the depot confirmed that nothing was sent back.";
+        format!(
+            "\"Order {order} is for {order} pallets of twelve crates. {story} How many crates?\",{},number\n",
+            order * 12
+        )
+    };
+    "prompt,expected,check\n".to_owned() + &(1..=cases).map(row).collect::<String>()
+}
