@@ -5,6 +5,7 @@ use console::{Term, measure_text_width, style};
 use serde::Serialize;
 use std::fmt::Display;
 use std::io::{ErrorKind, Write, stderr, stdout};
+use tokenpace_charts::Unit;
 use tokenpace_measure::{Error, Result, Text, text};
 use tokenpace_report::{Block, Table};
 
@@ -14,6 +15,11 @@ pub fn safe(text: impl Display) -> String {
         character.is_control() || matches!(character, '\u{202A}'..='\u{202E}' | '\u{2066}'..='\u{2069}')
     };
     text.to_string().replace(steers, " ")
+}
+
+/// In the local time zone.
+pub fn time(at: jiff::Timestamp) -> String {
+    Unit::Time.format(at.as_millisecond() as f64).en
 }
 
 // A reader that has gone, as after `| head`, must not end a run before it is saved.

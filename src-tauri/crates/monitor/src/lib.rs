@@ -4,10 +4,12 @@
 //! change becomes an [`Alert`].
 
 mod alert;
+mod allowance;
 pub mod calls;
 mod check;
 mod daily_use;
 mod finding;
+mod hosts;
 mod log;
 mod manage;
 mod monitor;

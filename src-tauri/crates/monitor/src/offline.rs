@@ -1,12 +1,19 @@
 //! Tells a computer that is offline from providers that are down.
 
+use dns_lookup::LookupErrorKind;
 use std::collections::HashSet;
+use std::time::{Duration, Instant};
 use tokenpace_core::{Lane, Run, Runner};
-use tokenpace_measure::{Cause, Status, Url, is_nearby, text};
+use tokenpace_measure::{Cause, Sample, Status, Url, is_nearby, text};
+use url::Host;
 
-/// With the router up and the line down, names still resolve, and only the silence of several hosts at once tells.
+/// Some systems report a lookup that timed out as a name that does not exist.
+const LONGEST_LOOKUP: Duration = Duration::from_secs(8);
+
+/// With the router up and the line down, a provider's name still resolves from a cache. The silence of several hosts
+/// at once tells then, or that of one host and of its name servers too.
 /// The stored samples get that cause, so that nothing which reads them later blames the models.
-pub async fn excuse_if_offline(runner: &Runner) {
+pub async fn excuse_if_offline(runner: &Runner, name_servers_answer: fn(&str) -> bool) {
     let asked_host = |lane: &Lane| {
         let host = remote_host(&lane.access.as_ref().ok()?.provider.url)?;
         let samples = runner.samples(lane);
@@ -14,8 +21,18 @@ pub async fn excuse_if_offline(runner: &Runner) {
     };
     let (asked, hosts): (Vec<_>, HashSet<_>) =
         runner.lanes.iter().filter_map(|lane| Some((lane, asked_host(lane)?))).unzip();
-    let mut samples = asked.iter().flat_map(|lane| runner.samples(lane));
-    if hosts.len() > 1 && samples.all(|sample| sample.status == Status::ConnectError) {
+    let samples: Vec<Sample> = asked.iter().flat_map(|lane| runner.samples(lane)).collect();
+    if !samples.iter().all(|sample| sample.status == Status::ConnectError) || !samples.iter().any(Sample::counts) {
+        return;
+    }
+    let is_offline = match Vec::from_iter(hosts).as_slice() {
+        [Host::Domain(name)] => {
+            let name = name.clone();
+            runner.off_thread(move || Ok(name_servers_answer(&name))).await == Some(false)
+        }
+        hosts => hosts.len() > 1,
+    };
+    if is_offline {
         let reason = text!(
             "No provider on the internet could be reached, so this computer seems to be offline.",
             "互联网上的服务商均无法连接，这台计算机似乎已离线。"
@@ -26,10 +43,20 @@ pub async fn excuse_if_offline(runner: &Runner) {
     }
 }
 
+/// Looks up a name below the host's that no cache can hold. "No such name" is an answer, and has crossed the line.
+pub(crate) fn name_servers_answer(host: &str) -> bool {
+    let (name, began) =
+        (format!("tokenpace-{:08x}.{}.", fastrand::u32(..), host.trim_end_matches('.')), Instant::now());
+    match dns_lookup::lookup_host(&name) {
+        Ok(_) => true,
+        Err(error) => !matches!(error.kind(), LookupErrorKind::Again) && began.elapsed() < LONGEST_LOOKUP,
+    }
+}
+
 pub(crate) fn reached_the_internet(run: &Run) -> bool {
     run.models.iter().any(|result| remote_host(&result.url).is_some() && result.summary.alive == Some(true))
 }
 
-fn remote_host(url: &str) -> Option<String> {
-    Some(Url::parse(url).ok().filter(|url| !is_nearby(url))?.host_str()?.into())
+fn remote_host(url: &str) -> Option<Host> {
+    Some(Url::parse(url).ok().filter(|url| !is_nearby(url))?.host()?.to_owned())
 }

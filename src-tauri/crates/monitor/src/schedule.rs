@@ -70,6 +70,12 @@ impl Schedule {
         }
     }
 
+    /// The first slot that is not before `time`, where `slot` is the next one.
+    pub(crate) fn first_from(&self, time: Timestamp, slot: Timestamp, zone: &TimeZone) -> Timestamp {
+        let later = |slot: &Timestamp| Some(self.after(*slot, zone));
+        std::iter::successors(Some(slot), later).find(|slot| *slot >= time).unwrap_or(Timestamp::MAX)
+    }
+
     pub(crate) fn after(&self, time: Timestamp, zone: &TimeZone) -> Timestamp {
         let later = match self {
             Self::Every { seconds } => time.checked_add(SignedDuration::from_secs(*seconds)).ok(),

@@ -1,6 +1,6 @@
 //! Starts each monitor's check when it is due. Any number of processes may run a scheduler on the same data.
 
-use crate::check::{busy_hosts, uses_any};
+use crate::hosts::{busy_hosts, uses_any};
 use crate::monitor::Monitor;
 use crate::slot::Slot;
 use crate::store::{self, TOPIC};

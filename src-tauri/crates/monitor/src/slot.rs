@@ -1,8 +1,8 @@
 //! A slot's life: claimed, checked, booked and told.
 
-use crate::check::{self, Allowance};
+use crate::allowance::{Allowance, used_by};
 use crate::monitor::Monitor;
-use crate::{Alert, Finding, Health, Schedule, Used, alert, findings, log, store};
+use crate::{Alert, Finding, Health, Schedule, Used, alert, check, findings, log, store};
 use jiff::civil::Date;
 use jiff::tz::TimeZone;
 use jiff::{SignedDuration, Timestamp};
@@ -93,7 +93,7 @@ impl Slot {
         match self.run.and_then(|handle| handle.map(RunHandle::wait).transpose()) {
             Ok(Some(run)) => {
                 found.extend(findings(&run, self.at));
-                used = check::used_by(core, &run, self.monitor.spec.daily_dollars.is_some())?;
+                used = used_by(core, &run, self.monitor.spec.daily_dollars.is_some())?;
                 (report.run, report.problem) = (Some(run.id), run.error);
             }
             Ok(None) => {}

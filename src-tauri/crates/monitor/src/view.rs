@@ -1,6 +1,7 @@
 //! The monitors as the window and the command line show them.
 
-use crate::check::{busy_hosts, uses_any};
+use crate::allowance::Allowance;
+use crate::hosts::{busy_hosts, uses_any};
 use crate::log::Log;
 use crate::monitor::Monitor;
 use crate::store::{self, LOGS};
@@ -32,6 +33,8 @@ pub enum State {
     Scheduled,
     /// Due, but another run is using its host.
     Waiting,
+    /// The day's cap has no room for another check.
+    Capped,
     Paused,
     OutOfQuota,
 }
@@ -86,13 +89,25 @@ pub fn count_active(core: &Core) -> Result<usize> {
     Ok(store::all(core)?.iter().filter(|monitor| monitor.is_active()).count())
 }
 
+/// The next day's first slot, where the caps leave out those before it.
+fn slot_after_cap(core: &Core, monitor: &Monitor, schedule: &Schedule, now: &ZonedDateTime) -> Option<Timestamp> {
+    let due = monitor.next_at.max(now.timestamp()).to_zoned_datetime(now.time_zone().clone());
+    let midnight = due.tomorrow().ok()?.start_of_day().ok()?.timestamp();
+    Allowance::is_spent(core, monitor, due.date())
+        .then(|| schedule.first_from(midnight, monitor.next_at, now.time_zone()))
+}
+
 fn view_of(core: &Core, monitor: Monitor) -> Result<View> {
     let mut log: Log = core.store().get(LOGS, &monitor.id)?.unwrap_or_default();
     let (now, spec) = (ZonedDateTime::now(), &monitor.spec);
+    let schedule = Schedule::parse(&spec.schedule)?;
+    let after_cap = slot_after_cap(core, &monitor, &schedule, &now);
     let state = if monitor.paused {
         State::Paused
     } else if !monitor.is_active() {
         State::OutOfQuota
+    } else if after_cap.is_some() {
+        State::Capped
     } else if monitor.next_at <= now.timestamp() && uses_any(core, &monitor, &busy_hosts(core, |_| true)?) {
         State::Waiting
     } else {
@@ -116,9 +131,9 @@ fn view_of(core: &Core, monitor: Monitor) -> Result<View> {
         name: spec.name.clone(),
         state,
         simulated,
-        schedule: Schedule::parse(&spec.schedule)?.describe(),
+        schedule: schedule.describe(),
         probes: spec.settings.probes,
-        next_at: monitor.is_active().then_some(monitor.next_at),
+        next_at: monitor.is_active().then_some(after_cap.unwrap_or(monitor.next_at)),
         today,
         spend_today: if simulated { text!("{spend} at made-up prices", "{spend}（虚构价格）") } else { spend },
         daily_requests: spec.request_cap()?,

@@ -20,7 +20,7 @@
   const ordered = $derived(models.length > FIRST_MODELS ? models.toSorted((a, b) => isWell(a) - isWell(b)) : models);
   const facts = $derived([
     say(monitor.schedule),
-    standing === "scheduled" &&
+    (standing === "scheduled" || standing === "capped") &&
       monitor.next_at &&
       (Date.parse(monitor.next_at) > Date.now() ? t.next(relativeTime(monitor.next_at)) : t.due),
     t.today(monitor.today.requests, monitor.daily_requests),
@@ -39,6 +39,7 @@
     {#if monitor.simulated}<Badge tone="warn">{common.simulated}</Badge>{/if}
     {#if standing === "paused"}<Badge>{t.paused}</Badge>{/if}
     {#if standing === "out_of_quota"}<Badge tone="warn">{t.quotaPaused}</Badge>{/if}
+    {#if standing === "capped"}<Badge tone="warn">{t.capped}</Badge>{/if}
     {#if standing === "waiting"}<Badge tone="accent">{t.waiting}</Badge>{/if}
     <div class="row buttons">
       {#if standing === "paused" || models.some((model) => model.out_of_quota)}

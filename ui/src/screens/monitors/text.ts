@@ -23,6 +23,7 @@ export const t = defineText({
   deleteTitle: (name: string) => [`Delete “${name}”?`, `删除“${name}”？`],
   deleteHint: ["Its checks stay in the history.", "它的检查记录会保留在历史中。"],
   paused: ["Paused", "已暂停"],
+  capped: ["Today’s cap reached", "已达今日上限"],
   quotaPaused: ["Paused: quota spent", "已暂停：配额用完"],
   waiting: ["Waiting for a run on its host", "正在等待同一主机上的测试"],
   next: (when: string) => [`next check ${when}`, `下次检查：${when}`],

@@ -97,6 +97,7 @@ fn a_computer_without_a_way_out_is_no_outage_and_tries_again_soon() {
 }
 
 /// Stores a check in which each address gave this, without sending anything. The run is read back from the store.
+/// The name servers of `cut.invalid` alone are out of reach.
 fn staged_check(results: &[(&str, Status, Option<Cause>)]) -> (Vec<Health>, Run) {
     let Scene { core, home: _home, .. } = Scene::new(vec![]);
     let (mut models, mut samples) = (Vec::new(), Vec::new());
@@ -110,7 +111,7 @@ fn staged_check(results: &[(&str, Status, Option<Cause>)]) -> (Vec<Health>, Run)
         for (lane, sample) in runner.lanes.iter().zip(samples).flat_map(|pair| [pair.clone(), pair]) {
             runner.record(lane, sample, None).await;
         }
-        excuse_if_offline(runner).await;
+        excuse_if_offline(runner, |host| host != "cut.invalid").await;
         Ok(())
     });
     let run = core.run(&check.unwrap().wait().unwrap().id).unwrap();
@@ -129,6 +130,14 @@ fn several_silent_hosts_mean_offline_and_count_against_no_model() {
         );
         assert!(result.samples.iter().all(|sample| !sample.counts()));
     }
+}
+
+#[test]
+fn one_silent_host_is_down_only_if_its_name_servers_answer() {
+    let alone = |url, status| staged_check(&[(url, status, None)]).0[0];
+    assert_eq!(alone("https://a.invalid", Status::ConnectError), Health::Down);
+    assert_eq!(alone("https://cut.invalid", Status::ConnectError), Health::Offline);
+    assert_eq!(alone("https://cut.invalid", Status::Http(503)), Health::Down);
 }
 
 #[test]

@@ -41,6 +41,32 @@ fn the_request_cap_holds_until_the_next_day() {
 }
 
 #[test]
+fn a_monitor_at_its_cap_names_the_next_days_first_check() {
+    let caps: [fn(&mut Spec); 2] = [|spec| spec.daily_requests = Some(2), |spec| spec.daily_dollars = Some(0.7)];
+    for cap in caps {
+        let scene = Scene::new(vec![quick("a").tokens(100)]);
+        price(&scene, "a");
+        let id = scene.add(&["a"], |draft| cap(&mut draft.spec));
+        let shown = || view(&scene.core, &id).unwrap();
+        scene.hour();
+        assert_eq!(shown().state, State::Scheduled);
+        scene.hour();
+        let capped = shown();
+        assert_eq!(capped.state, State::Capped);
+
+        let mut draft = draft_of(&scene.core, &id).unwrap();
+        (draft.spec.daily_requests, draft.spec.daily_dollars) = (None, None);
+        save(&scene.core, draft.clone(), false).unwrap();
+        assert!(shown().state == State::Scheduled && shown().next_at < capped.next_at);
+        cap(&mut draft.spec);
+        save(&scene.core, draft, false).unwrap();
+
+        let checked = (0..30).flat_map(|_| scene.step(60)).find(|report| report.run.is_some()).unwrap();
+        assert_eq!(capped.next_at.unwrap().duration_until(checked.at).as_mins(), 0);
+    }
+}
+
+#[test]
 fn the_request_cap_holds_for_second_tries() {
     let scene = Scene::new(vec![quick("a").fail_every(1, Failure::Status(500))]);
     scene.add(&["a"], |draft| draft.spec.daily_requests = Some(1));

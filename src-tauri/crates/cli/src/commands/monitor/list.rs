@@ -1,7 +1,7 @@
 //! Monitors as the terminal shows them.
 
 use crate::app::App;
-use crate::print;
+use crate::print::{self, time};
 use jiff::Timestamp;
 use tokenpace_charts::Unit;
 use tokenpace_measure::Result;
@@ -42,8 +42,9 @@ fn heading(monitor: &View) -> String {
         (State::Paused, _) => "paused".into(),
         (State::OutOfQuota, _) => "paused: the quota is spent".into(),
         (State::Waiting, _) => "waiting for a run on the same host".into(),
+        (State::Capped, Some(next)) => format!("today's cap is reached; next check {}", time(next)),
         (State::Scheduled, Some(next)) => format!("next check {}", time(next)),
-        (State::Scheduled, None) => "due now".into(),
+        (State::Scheduled | State::Capped, None) => "due now".into(),
     };
     let label = if monitor.simulated { ", simulated" } else { "" };
     format!("{} ({}{label}): {}, {state}", monitor.name, monitor.id, monitor.schedule)
@@ -86,8 +87,4 @@ pub fn in_words(finding: &Finding) -> String {
     let first_token = finding.ttft_ms.map(|ms| format!(", first token {}", Unit::Millis.format(ms)));
     let speed = finding.tokens_per_s.map(|rate| format!(", {}", Unit::TokensPerSecond.format(rate)));
     [Some(health.into()), first_token, speed].into_iter().flatten().collect()
-}
-
-pub fn time(at: Timestamp) -> String {
-    Unit::Time.format(at.as_millisecond() as f64).en
 }

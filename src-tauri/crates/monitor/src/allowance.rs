@@ -1,0 +1,106 @@
+//! A monitor's daily caps on requests and money.
+
+use crate::Used;
+use crate::hosts::wait_for_tests;
+use crate::monitor::Monitor;
+use jiff::civil::Date;
+use std::cell::{Cell, RefCell};
+use std::collections::HashMap;
+use tokenpace_core::{Core, Lane, ModelRef, Run, Runner};
+use tokenpace_cost::{Budget, Prices, Tariff, Tokens, Workload, cost_of, dollars, estimate};
+use tokenpace_measure::{Cause, Error, Probe, Request, Result, Sample, text};
+
+/// What a check may use. It holds for every attempt, retries included.
+pub(crate) struct Allowance {
+    /// The check's cost if every reply runs to its cap; 0 without a cap in money.
+    pub most_dollars: f64,
+    requests: Cell<u32>,
+    money: Option<(Budget, HashMap<ModelRef, Tariff>)>,
+}
+
+impl Allowance {
+    /// Fails where a whole check no longer fits, since half of one would always leave out the same models.
+    pub fn left(core: &Core, monitor: &Monitor, models: &[ModelRef], today: Date) -> Result<Self> {
+        let (spec, used) = (&monitor.spec, monitor.used_on(today));
+        let cap = spec.request_cap()?;
+        let requests = cap.saturating_sub(used.requests);
+        if requests < spec.settings.requests_per_model() * models.len() as u32 {
+            return Err(Error::failed(text!(
+                "Today's cap of {cap} requests has no room for another check; checks go on tomorrow.",
+                "今天 {cap} 个请求的上限已不够再检查一次；明天继续检查。"
+            )));
+        }
+        let mut most_dollars = 0.0;
+        let money = spec.daily_dollars.map(|cap| {
+            let mut prices = Prices::new(core);
+            let tariffs = models.iter().map(|model| {
+                let tariff = prices.of(model)?.ok_or_else(|| {
+                    Error::failed(text!(
+                        "The price of {0} is no longer known, so the cap in money cannot be kept; enter it under Prices.",
+                        "{0} 的价格已未知，无法遵守金额上限；请在“价格”中填写。",
+                        model.full_name()
+                    ))
+                })?;
+                Ok((model.clone(), tariff))
+            });
+            let tariffs = tariffs.collect::<Result<_>>()?;
+            let reserved = if monitor.day == today { monitor.reserved } else { 0.0 };
+            let left = (cap - used.dollars - reserved).max(0.0);
+            most_dollars = estimate(core, models, &Workload::of_test(&spec.settings))?.at_cap.unwrap_or_default();
+            if most_dollars > left {
+                return Err(Error::failed(text!(
+                    "Today's cap of {} has no room for another check; checks go on tomorrow.",
+                    "今天 {} 的上限已不够再检查一次；明天继续检查。",
+                    dollars(cap)
+                )));
+            }
+            Ok((Budget::new(left)?, tariffs))
+        });
+        Ok(Self { most_dollars, requests: Cell::new(requests), money: money.transpose()? })
+    }
+
+    /// Whether the caps leave out the monitor's checks for the rest of `day`, and no longer.
+    pub fn is_spent(core: &Core, monitor: &Monitor, day: Date) -> bool {
+        // What a check under way has set aside mostly comes back, so it counts only once it has cost a slot.
+        let monitor =
+            Monitor { reserved: monitor.skipped.as_ref().map_or(0.0, |_| monitor.reserved), ..monitor.clone() };
+        let mut models = monitor.models_to_check();
+        models.retain(|model| core.provider(&model.provider).is_ok());
+        let fits = |day| Self::left(core, &monitor, &models, day).is_ok();
+        monitor.day == day && !fits(day) && day.tomorrow().is_ok_and(fits)
+    }
+
+    pub async fn ask(&self, runner: &Runner, lane: &Lane, probe: Probe, round: u32) {
+        wait_for_tests(runner, lane).await;
+        let (earlier, held) = (runner.samples(lane).len(), RefCell::new(Vec::new()));
+        let may_send = |request: &Request| {
+            let Some(left) = self.requests.get().checked_sub(1) else { return false };
+            if let Some((budget, tariffs)) = &self.money {
+                let Some(money) = budget.reserve(&tariffs[&lane.target], Tokens::at_cap(request)) else { return false };
+                held.borrow_mut().push(money);
+            }
+            self.requests.set(left);
+            true
+        };
+        runner.ask_while(lane, probe, round, &runner.settings.request(probe, round), &may_send).await;
+        held.take().into_iter().zip(&runner.samples(lane)[earlier..]).for_each(|(money, sample)| money.settle(sample));
+    }
+}
+
+/// Under a cap in money, a request whose cost is not known is booked as the most that it could be.
+pub(crate) fn used_by(core: &Core, run: &Run, is_capped: bool) -> Result<Used> {
+    let (mut prices, mut used) = (Prices::new(core), Used::default());
+    for result in &run.models {
+        let tariff = prices.of_result(result)?;
+        let was_sent = |sample: &&Sample| sample.cause != Some(Cause::Offline);
+        for sample in result.samples.iter().map(|stored| &stored.sample).filter(was_sent) {
+            let at_cap = Tokens::at_cap(&run.settings.request(sample.probe, sample.round));
+            let most = tariff.as_ref().filter(|_| is_capped).map(|tariff| tariff.of(at_cap));
+            let cost = cost_of(sample, tariff.as_ref()).or(most);
+            used.requests += 1;
+            used.dollars += cost.unwrap_or_default();
+            used.unpriced += u32::from(cost.is_none());
+        }
+    }
+    Ok(used)
+}

@@ -1,0 +1,41 @@
+//! Keeps a check off a host that another run is measuring.
+
+use crate::monitor::Monitor;
+use std::collections::HashSet;
+use std::time::Duration;
+use tokenpace_core::{Core, Lane, ModelRef, RunKind, Runner};
+use tokenpace_measure::{Result, Url, is_loopback};
+
+const BUSY_POLL: Duration = Duration::from_millis(500);
+
+/// What two addresses of one server share.
+fn host(url: &str) -> String {
+    match Url::parse(url) {
+        Ok(url) if is_loopback(&url) => format!("localhost:{}", url.port_or_known_default().unwrap_or_default()),
+        Ok(url) => url.origin().ascii_serialization(),
+        Err(_) => url.into(),
+    }
+}
+
+/// The hosts that any process is measuring, in runs of the kinds that `counts` takes.
+pub(crate) fn busy_hosts(core: &Core, counts: impl Fn(RunKind) -> bool) -> Result<HashSet<String>> {
+    Ok(core.urls_in_use()?.into_iter().filter(|(kind, _)| counts(*kind)).map(|(_, url)| host(&url)).collect())
+}
+
+pub(crate) fn uses_any(core: &Core, monitor: &Monitor, hosts: &HashSet<String>) -> bool {
+    let is_busy = |model: &ModelRef| core.provider(&model.provider).is_ok_and(|it| hosts.contains(&host(&it.url)));
+    !hosts.is_empty() && monitor.models_to_check().iter().any(is_busy)
+}
+
+/// A test that the user starts during a check goes first.
+pub(crate) async fn wait_for_tests(runner: &Runner, lane: &Lane) {
+    let Ok(provider) = runner.core.provider(&lane.target.provider) else { return };
+    while !runner.stop.is_cancelled() {
+        let core = runner.core.clone();
+        let busy = runner.off_thread(move || busy_hosts(&core, |kind| kind != RunKind::Monitor)).await;
+        if !busy.is_some_and(|busy| busy.contains(&host(&provider.url))) {
+            return;
+        }
+        runner.stop.run_until_cancelled(tokio::time::sleep(BUSY_POLL)).await;
+    }
+}
