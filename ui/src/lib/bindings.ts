@@ -528,7 +528,7 @@ daily_requests: number | null,
  */
 daily_dollars: number | null, desktop_alerts: boolean, };
 
-export type MonitorState = "scheduled" | "waiting" | "paused" | "out_of_quota";
+export type MonitorState = "scheduled" | "waiting" | "capped" | "paused" | "out_of_quota";
 
 export type MonitorStrip = { name: string, out_of_quota: boolean, 
 /**
@@ -1130,7 +1130,6 @@ export type Calls = {
   estimate_test: { args: { models: Array<ModelRef>; settings: RunSettings }; result: CostEstimate };
   evaluation: { args: { id: string }; result: Evaluation };
   evaluation_charts: { args: { id: string; look: Look }; result: Array<Chart> };
-  export_chart: { args: { chart: Chart; heading: Text; format: ReportFormat; look: Look; save_to: string }; result: null };
   export_history: { args: { location: string; save_to: string }; result: HistoryExported };
   export_route: { args: { query: RouteQuery; format: RouteFormat }; result: RouteExport };
   export_run: { args: { id: string; weights: string | null; format: ReportFormat; look: Look; save_to: string }; result: null };
@@ -1191,7 +1190,7 @@ export type Calls = {
   save_monitor: { args: { draft: MonitorDraft; agreed: boolean }; result: string };
   save_provider: { args: { draft: ProviderDraft; agreed: boolean }; result: ProviderView };
   save_route: { args: { query: RouteQuery; format: RouteFormat; save_to: string }; result: null };
-  save_suite: { args: { suite: Suite; agreed: boolean }; result: string };
+  save_suite: { args: { suite: Suite; saved_as: string | null; agreed: boolean }; result: string };
   save_weights: { args: { name: string; weights: { [key in Criterion]?: number } }; result: WeightProfile };
   selftest: { args: Record<string, never>; result: Selftest };
   set_audit_switch: { args: { on: boolean; port: number | null }; result: AuditSwitch };

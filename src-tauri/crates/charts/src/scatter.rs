@@ -19,8 +19,6 @@ pub struct ScatterPoint {
     pub y: f64,
     /// No other point beats it.
     pub frontier: bool,
-    /// Added to the hover label.
-    pub note: Option<Text>,
     pub target: Option<String>,
 }
 
@@ -53,8 +51,7 @@ fn place((x, y): At, width: f64, plot: &Plot, taken: &[Area]) -> Option<Area> {
 
 impl Scatter {
     fn hover(&self, point: &ScatterPoint) -> Text {
-        let parts = [point.label.text.clone(), self.y.unit.format(point.y), self.x.unit.format(point.x)];
-        label::line(parts.into_iter().chain(point.note.clone()))
+        label::line([point.label.text.clone(), self.y.unit.format(point.y), self.x.unit.format(point.x)])
     }
 }
 

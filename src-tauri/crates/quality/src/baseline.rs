@@ -7,7 +7,7 @@ use crate::{BaselineOutline, Source, Tally};
 use tokenpace_core::{Core, ModelRef, Run};
 use tokenpace_measure::{Code, Error, Result, text};
 
-const PINS: &str = "baseline";
+pub(crate) const PINS: &str = "baseline";
 
 pub struct Baseline {
     run: Run,
@@ -15,7 +15,7 @@ pub struct Baseline {
 }
 
 /// Simulated runs have pins of their own.
-fn pin_name(source: &Source, simulated: bool) -> String {
+pub(crate) fn pin_name(source: &Source, simulated: bool) -> String {
     format!("{}/{}", if simulated { "demo" } else { "real" }, source.key())
 }
 

@@ -102,7 +102,8 @@ tokenpace_core::calls! { |core|
     suite(name: String) -> Table = crate::suite(core, &name).map(Suite::into_table);
     read_suite_file(name: String, base64: String) -> Table = read_file(&name, &base64);
     check_suite(suite: Suite) -> Table = Ok(suite.into_table());
-    save_suite(suite: Suite, agreed: bool) -> String = crate::save_suite(core, suite.into_table(), agreed);
+    save_suite(suite: Suite, saved_as: Option<String>, agreed: bool) -> String =
+        crate::save_suite(core, suite.into_table(), saved_as.as_deref(), agreed);
     remove_suite(name: String) -> () = crate::remove_suite(core, &name);
     suite_prompts(name: String) -> Vec<Prompt> = prompts(core, &name);
     with_prompt_set(settings: Settings, name: String) -> Settings = Ok(settings.with_prompts(prompts(core, &name)?));

@@ -72,7 +72,6 @@ impl Evaluation {
                 x: figure(model)?,
                 y: model.tally.share_solved()?,
                 frontier: model.unbeaten,
-                note: None,
                 target: Some(index.to_string()),
             })
         });

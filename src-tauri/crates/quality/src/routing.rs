@@ -3,7 +3,7 @@
 use crate::marks::{Mark, Outcome};
 use crate::record::Record;
 use crate::{Source, SuitePlan, start_suite};
-use jiff::Timestamp;
+use jiff::{Timestamp, tz::TimeZone};
 use serde::Serialize;
 use std::collections::HashMap;
 use tokenpace_core::store::json_column;
@@ -51,7 +51,8 @@ pub fn caveat(core: &Core, run: &Run) -> Result<Option<Text>> {
     let Some(primary) = run.advice.primary.and_then(|index| run.models.get(index)) else { return Ok(None) };
     let measured =
         pass_rates(core, run.simulated)?.remove(&primary.target).map(|PassRate { share, suite, at, .. }| {
-            let (name, percent, day) = (&primary.name, (share * 100.0).round(), at.strftime("%Y-%m-%d"));
+            let (name, percent, day) =
+                (&primary.name, (share * 100.0).round(), TimeZone::system().to_datetime(at).date());
             Text {
                 en: format!("On {day}, {name} solved {percent}% of the cases in “{}”.", suite.en),
                 zh: format!("{name} 在 {day} 解决了“{}”中 {percent}% 的用例。", suite.zh),

@@ -1,9 +1,12 @@
 //! The user's saved suites, which also serve as prompt sets.
 
+use crate::baseline::{PINS, pin_name};
 use crate::table::check_size;
 use crate::{Line, Row, Source, Table};
+use rusqlite::Connection;
 use serde::{Deserialize, Serialize};
 use std::path::Path;
+use tokenpace_core::store::{put_document, to_json};
 use tokenpace_core::{Core, Prompt};
 use tokenpace_measure::{Code, Error, Result, text};
 use ts_rs::TS;
@@ -47,8 +50,9 @@ impl Suite {
     }
 }
 
-/// Fails with `NeedsConsent`, unless `replace`, where the name is taken. Gives the name as saved.
-pub fn save_suite(core: &Core, table: Table, replace: bool) -> Result<String> {
+/// `saved_as` is the name that an edited suite has had so far. Fails with `NeedsConsent`, unless `replace`, where another
+/// suite has the name. Gives the name as saved.
+pub fn save_suite(core: &Core, table: Table, saved_as: Option<&str>, replace: bool) -> Result<String> {
     let name = table.name.trim().to_owned();
     if !(1..=LONGEST_NAME).contains(&name.chars().count()) || name.contains(char::is_control) || name == BUILTIN {
         return Err(Error::invalid(text!(
@@ -59,12 +63,29 @@ pub fn save_suite(core: &Core, table: Table, replace: bool) -> Result<String> {
     check_size(table.lines.len())
         .map_err(|cause| Error::invalid(text!("The suite cannot be saved.", "无法保存测试集。").then(cause)))?;
     let rows = table.into_rows()?;
-    if !replace && suite(core, &name).is_ok() {
+    if !replace && saved_as != Some(&name) && suite(core, &name).is_ok() {
         let message = text!("This replaces the saved suite “{name}”.", "这将替换已保存的测试集“{name}”。");
         return Err(Error::new(Code::NeedsConsent, message));
     }
-    core.store().put(KIND, &name, &Suite { name: name.clone(), rows })?;
+    core.store().write(|transaction| {
+        if let Some(old) = saved_as.filter(|old| *old != name) {
+            rename(transaction, old, &name)?;
+        }
+        put_document(transaction, KIND, &name, &Suite { name: name.clone(), rows })
+    })?;
     Ok(name)
+}
+
+/// A run finds its baseline by its suite's name, so this computer's runs and the pins take the new one too.
+fn rename(connection: &Connection, old: &str, new: &str) -> rusqlite::Result<()> {
+    let [from, to] = [old, new].map(|name| Source::Own { name: name.into(), rows: Vec::new() });
+    let pins = [false, true].map(|simulated| (PINS, pin_name(&from, simulated), pin_name(&to, simulated)));
+    for names in pins.into_iter().chain([(KIND, old.into(), new.into())]) {
+        connection.execute("UPDATE OR REPLACE documents SET name = ?3 WHERE kind = ?1 AND name = ?2", names)?;
+    }
+    let runs = "UPDATE runs SET detail = json_set(detail, '$.source.name', ?2, '$.suite', json(?3))
+                WHERE kind = 'quality' AND location IS NULL AND detail ->> '$.source.name' = ?1";
+    connection.execute(runs, (old, new, to_json(&to.name())?)).map(drop)
 }
 
 /// Its runs stay, with their own copy of its cases.

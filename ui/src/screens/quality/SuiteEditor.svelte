@@ -60,10 +60,8 @@
 
   async function save() {
     const suite = { name, rows: lines.map((line) => line.row) };
-    const saved = await withConsent((agreed) => call("save_suite", { suite, agreed: agreed || name === savedAs }));
-    if (saved === undefined) return;
-    if (savedAs !== undefined && saved !== savedAs) await call("remove_suite", { name: savedAs });
-    onsaved(saved);
+    const saved = await withConsent((agreed) => call("save_suite", { suite, saved_as: savedAs ?? null, agreed }));
+    if (saved !== undefined) onsaved(saved);
   }
 </script>
 

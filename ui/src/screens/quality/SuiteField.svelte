@@ -34,7 +34,8 @@
     const suite = { name, rows: (await call("suite", { name })).lines.map((line) => line.row) };
     await call("remove_suite", { name });
     choose(null);
-    toast(t.deleted(name), { undo: async () => choose(await call("save_suite", { suite, agreed: false })) });
+    const undo = async () => choose(await call("save_suite", { suite, saved_as: null, agreed: false }));
+    toast(t.deleted(name), { undo });
   }
 </script>
 

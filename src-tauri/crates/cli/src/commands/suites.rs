@@ -51,7 +51,7 @@ pub fn run(args: Args, app: &App) -> Result<Exit> {
             table.notes.iter().for_each(print::note);
             let table = Table { name: name.unwrap_or(table.name), ..table };
             let (name, cases) =
-                (with_consent(yes, |agreed| save_suite(core, table.clone(), agreed))?, table.lines.len());
+                (with_consent(yes, |agreed| save_suite(core, table.clone(), None, agreed))?, table.lines.len());
             app.show(&json!({"name": name, "cases": cases}), || {
                 print::line(format_args!("Saved “{name}”. Cases: {cases}."))
             })

@@ -1,5 +1,5 @@
-//! CSV and TSV. Prompts are prose, and a general CSV reader silently drops the quotes of `"Hi" in French?` and lets
-//! an unclosed quote swallow the rows below it, so the cells are split here.
+//! CSV and TSV. Prompts are prose, and the `csv` crate, which has no strict mode, silently drops the quotes of
+//! `"Hi" in French?` and lets an unclosed quote swallow the rows below it. So the cells are split here.
 
 use super::Table;
 use super::columns::{self, Record};

@@ -3,6 +3,7 @@
 use super::columns::{Columns, unused_note};
 use super::{Line, MAX_ROWS, Table, is_fence};
 use crate::Row;
+use crate::row::check_name;
 use serde_json::value::RawValue;
 use std::collections::{BTreeMap, BTreeSet};
 use tokenpace_measure::{Text, text};
@@ -65,5 +66,19 @@ fn row(object: &str, unused: &mut BTreeSet<String>) -> Result<Row, Text> {
         return Err(text!("The object has no “prompt”.", "该对象没有“prompt”。"));
     }
     unused.extend(columns.unused(&names).map(str::to_owned));
-    Ok(columns.row(&cells))
+    let row = columns.row(&cells);
+    // As text, a list of messages would be sent as the prompt, and a list of right answers would fail them all.
+    let is_compound = |value: &RawValue| value.get().starts_with(['[', '{']);
+    let is_schema = |value: &RawValue| check_name(&row.check) == "json_schema" && value.get() == row.expected;
+    match fields
+        .iter()
+        .enumerate()
+        .find(|(at, (_, value))| columns.uses(*at) && is_compound(value) && !is_schema(value))
+    {
+        Some((_, (name, _))) => Err(text!(
+            "“{name}” is a list or an object. Write it as one string; for several right answers, use a regex such as a|b.",
+            "“{name}”是列表或对象。请写成一个字符串；如有多个正确答案，请使用 a|b 这样的正则表达式。"
+        )),
+        None => Ok(row),
+    }
 }

@@ -1,7 +1,8 @@
 use crate::bench::{Bench, SEED, wrong_on};
 use tokenpace_core::ModelRef;
+use tokenpace_measure::Code;
 use tokenpace_quality::*;
-use tokenpace_sim::Failure;
+use tokenpace_sim::{Failure, Model};
 
 fn cases(flips: &[Flip]) -> Vec<usize> {
     flips.iter().map(|flip| flip.case).collect()
@@ -62,4 +63,30 @@ fn a_baseline_that_cannot_compare_is_refused_before_any_request() {
     assert!(refusal(SuitePlan { source: own, ..bench.plan(&["m"]) }).contains("no checked case in common"));
     assert!(refusal(SuitePlan::new(vec![ModelRef::new("demo", "quick")], Source::fresh())).contains("Simulated"));
     assert_eq!(bench.server.generations().len(), 40);
+}
+
+#[test]
+fn a_renamed_suite_keeps_its_baseline_and_its_runs() {
+    let bench = Bench::new(vec![Model::new("m").first_token_ms(1).reply(|_| "b")]);
+    let table = |name: &str| Table::read(&format!("{name}.csv"), b"prompt,expected\na,b").unwrap();
+    let source = |name| table(name).into_source().unwrap();
+    let pinned = |name| Baseline::pinned(&bench.core, &source(name), false).unwrap().map(|it| it.id().to_owned());
+    let [first, second] = [(); 2].map(|()| bench.run(SuitePlan { source: source("old"), ..bench.plan(&["m"]) }).id);
+    Baseline::load(&bench.core, &first).unwrap().pin(&bench.core).unwrap();
+    for name in ["old", "taken"] {
+        save_suite(&bench.core, table(name), None, false).unwrap();
+    }
+
+    let refusal = save_suite(&bench.core, table("taken"), Some("old"), false).unwrap_err();
+    assert_eq!((refusal.code, pinned("old")), (Code::NeedsConsent, Some(first.clone())));
+    save_suite(&bench.core, table("old"), Some("old"), false).unwrap();
+    save_suite(&bench.core, table("new"), Some("old"), false).unwrap();
+    let names: Vec<_> = suites(&bench.core).unwrap().into_iter().map(|suite| suite.name).collect();
+    assert_eq!(names, ["new", "taken"]);
+    assert_eq!([pinned("old"), pinned("new")], [None, Some(first.clone())]);
+    let shown = Evaluation::of(&bench.core, &bench.core.run(&first).unwrap()).unwrap();
+    assert!(shown.is_pinned && shown.suite.en == "new");
+
+    Baseline::load(&bench.core, &second).unwrap().pin(&bench.core).unwrap();
+    assert_eq!(pinned("new"), Some(second));
 }

@@ -92,6 +92,14 @@ fn a_bad_row_is_named_by_its_line() {
 }
 
 #[test]
+fn a_list_or_an_object_is_no_text_unless_it_is_a_schema() {
+    assert!(refusal(r#"{"prompt":[{"role":"user","content":"a"}]}"#).contains("Line 1: “prompt” is a list"));
+    assert!(refusal(r#"{"prompt":"a","answer":["b","c"]}"#).contains("Line 1: “answer” is a list"));
+    let schema = r#"{"prompt":"[a]","expected":{"type":"array"},"check":"JSON schema","tags":["x"]}"#;
+    assert_eq!(rows(schema), [row("[a]", r#"{"type":"array"}"#, "json_schema")]);
+}
+
+#[test]
 fn an_unusable_file_names_the_cause() {
     assert!(refusal("").contains("no column named “prompt”"));
     assert!(refusal("prompt,expected\n,\n").contains("no rows"));
