@@ -19,7 +19,6 @@ pub struct DotRow {
     pub median: Option<f64>,
     /// Samples that have no dot because they failed.
     pub failures: u32,
-    pub target: Option<String>,
 }
 
 #[derive(Clone, Debug, Default)]
@@ -36,7 +35,7 @@ impl DotRow {
             (Some(median), 0) => (median, theme.ink),
             (median, failures) => (label::line([label::failed(failures)].into_iter().chain(median)), theme.alarm),
         };
-        Row { label: &self.label, remark, remark_color, target: &self.target }
+        Row { label: &self.label, remark, remark_color, target: &None }
     }
 
     fn finite(&self) -> impl Iterator<Item = &Dot> {

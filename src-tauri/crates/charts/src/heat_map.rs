@@ -32,7 +32,6 @@ pub struct HeatCell {
     pub value: f64,
     /// Added to the hover label, such as the number of samples.
     pub note: Option<Text>,
-    pub target: Option<String>,
 }
 
 fn day(weekday: u8) -> Text {
@@ -96,7 +95,7 @@ impl Draw for HeatMap {
                     let ink = if share > 0.62 { theme.paper } else { theme.ink };
                     canvas.write(&figure, ((from.0 + to.0) / 2.0, (from.1 + to.1) / 2.0), HPos::Center, 10.0, ink);
                 }
-                canvas.hotspot(from, to, self.hover(cell), &cell.target);
+                canvas.hotspot(from, to, self.hover(cell), &None);
             }
 
             let (y, [low, high]) = (bottom + 32.0, [low, high].map(|value| unit.format(value)));

@@ -103,7 +103,7 @@ fn linear(unit: Unit, low: f64, high: f64, wanted: f64) -> (f64, f64, Vec<f64>) 
         _ if high - low < 1e-9 => 1.0,
         _ => high.max(0.0),
     };
-    let least = ((high - low) / wanted).max(if matches!(unit, Unit::Count | Unit::Tokens) { 1.0 } else { 0.0 });
+    let least = ((high - low) / wanted).max(if unit == Unit::Count { 1.0 } else { 0.0 });
     let power = 10_f64.powf(least.log10().floor());
     let step = power * [1.0, 2.0, 5.0].into_iter().find(|factor| factor * power >= least * 0.8).unwrap_or(10.0);
     let (first, last) = ((low / step).floor(), (high / step - 1e-9).ceil());
@@ -115,7 +115,7 @@ fn logarithmic(unit: Unit, sorted: &[f64], wanted: f64) -> (f64, f64, Vec<f64>) 
     let (least, most) = (positive[0], positive[positive.len() - 1]);
     let margin = (most / least).powf(0.04).max(1.1);
     // The levels of a sweep are its most natural ticks.
-    if matches!(unit, Unit::Count | Unit::Tokens | Unit::RequestsPerSecond) && positive.len() as f64 <= wanted * 1.5 {
+    if unit == Unit::Count && positive.len() as f64 <= wanted * 1.5 {
         return (least / margin, most * margin, positive.to_vec());
     }
     let decades = (most / least).log10();

@@ -11,10 +11,8 @@ pub enum Unit {
     Count,
     /// Shown in seconds from one second on.
     Millis,
-    Tokens,
     TokensPerSecond,
     CharsPerSecond,
-    RequestsPerSecond,
     /// From 0 to 1, shown as a percentage.
     Share,
     /// From 0 to 100.
@@ -43,7 +41,7 @@ impl Unit {
             Self::TokensPerSecond => MetricUnit::TokensPerSecond.format(value),
             Self::CharsPerSecond => MetricUnit::CharsPerSecond.format(value),
             Self::Time => Text::verbatim(local(value).strftime("%Y-%m-%d %H:%M").to_string()),
-            Self::Count | Self::Score | Self::Tokens if value.fract() == 0.0 => self.attach(format!("{value}"), value),
+            Self::Count | Self::Score if value.fract() == 0.0 => self.attach(format!("{value}"), value),
             _ => self.attach(three_digits(value / self.divisor(value)), value),
         }
     }
@@ -71,10 +69,8 @@ impl Unit {
             Self::Number | Self::Count | Self::Score | Self::Time => return None,
             Self::Millis if self.divisor(largest) > 1.0 => Text::verbatim("s"),
             Self::Millis => Text::verbatim("ms"),
-            Self::Tokens => text!("tokens", "token"),
             Self::TokensPerSecond => Text::verbatim("tok/s"),
             Self::CharsPerSecond => text!("chars/s", "字符/s"),
-            Self::RequestsPerSecond => text!("requests/s", "请求/s"),
             Self::Share => Text::verbatim("%"),
             Self::Dollars => text!("USD", "美元"),
         })

@@ -54,7 +54,7 @@ pub fn heat_map(core: &Core, filter: &Filter, figure: Figure, wanted: Option<i64
             0 => text!("measured: {count}", "测量 {count} 次"),
             _ => text!("measured: {count}, failed: {failures}", "测量 {count} 次，失败 {failures} 次"),
         };
-        Some(HeatCell { weekday: hour / 24, hour: hour % 24, value, note: Some(note), target: None })
+        Some(HeatCell { weekday: hour / 24, hour: hour % 24, value, note: Some(note) })
     });
     let mut lines: Vec<_> = series.iter().map(|line| LineChoice { key: line.key, name: line.name(&series) }).collect();
     lines.sort_by(|a, b| a.name.en.cmp(&b.name.en));

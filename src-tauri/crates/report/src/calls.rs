@@ -1,11 +1,8 @@
 //! The window's calls for a run's charts.
 
 use crate::charts::{model_streams, models_compared};
-use crate::{Format, report::picture, write_file};
 use std::collections::BTreeMap;
-use std::path::PathBuf;
 use tokenpace_charts::{Chart, Draw, Look, Palette};
-use tokenpace_measure::Text;
 
 tokenpace_core::calls! { |core|
     model_colors(names: Vec<String>) -> Vec<String> = Ok(names.iter().map(|name| Palette::default().css(name)).collect());
@@ -17,8 +14,4 @@ tokenpace_core::calls! { |core|
         Ok(models_compared(&core.run(&id)?).iter().map(|chart| chart.draw(&look)).collect());
     timeline_chart(id: String, model: usize, look: Look) -> Chart =
         Ok(model_streams(core, &core.run(&id)?, model)?.draw(&look));
-    export_chart(chart: Chart, heading: Text, format: Format, look: Look, save_to: PathBuf) -> () = {
-        let look = Look { width: chart.width, ..look };
-        write_file(&save_to, &picture(&heading, &Text::verbatim("Tokenpace"), &[chart], format, &look)?)
-    };
 }

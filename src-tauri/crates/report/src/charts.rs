@@ -71,7 +71,6 @@ fn dots(
                 .collect(),
             median: median(model),
             failures: samples().filter(|sample| sample.counts() && !sample.is_ok()).count() as u32,
-            target: None,
         }
     };
     Dots { axis, rows: league.models.iter().copied().map(row).collect() }

@@ -1,13 +1,19 @@
+//! JSON that is safe to print.
+
 use serde::Serialize;
 
-/// JSON for programs. It escapes the control characters that JSON allows, since a terminal obeys those too.
+/// A document for programs.
 pub fn json_text(value: &impl Serialize) -> String {
-    let mut text = String::new();
-    for character in format!("{:#}\n", tokenpace_core::plain_json(value)).chars() {
-        match character {
-            '\u{7F}'..='\u{9F}' => text += &format!("\\u{:04x}", u32::from(character)),
-            _ => text.push(character),
-        }
+    inert_json(&format!("{:#}\n", tokenpace_core::plain_json(value)))
+}
+
+/// Escapes the control characters that JSON allows, since a terminal obeys those too.
+pub fn inert_json(json: &str) -> String {
+    let is_control = |character| matches!(character, '\u{7F}'..='\u{9F}');
+    let (mut escaped, mut from) = (String::with_capacity(json.len()), 0);
+    for (at, control) in json.char_indices().filter(|(_, character)| is_control(*character)) {
+        escaped.extend([&json[from..at], &format!("\\u{:04x}", u32::from(control))]);
+        from = at + control.len_utf8();
     }
-    text
+    escaped + &json[from..]
 }

@@ -20,7 +20,7 @@ pub use cells::{grade_cell, median_cell};
 pub use document::{Block, Findings, Table, figure};
 pub use file::{check_file, spare_database, write_file};
 pub use format::Format;
-pub use json::json_text;
+pub use json::{inert_json, json_text};
 pub use outline::{facts, label};
 pub use remarks::probe_name;
 pub use report::Report;

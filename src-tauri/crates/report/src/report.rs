@@ -8,7 +8,7 @@ use crate::{
 };
 use tokenpace_charts::{Chart, Look, png, sheet};
 use tokenpace_core::{Core, Probes, Run, RunKind};
-use tokenpace_measure::{Error, Result, Text, text};
+use tokenpace_measure::{Result, Text, text};
 
 pub struct Report<'a> {
     pub core: &'a Core,
@@ -39,7 +39,8 @@ impl Report<'_> {
             Format::Svg | Format::Png => {
                 let draw = |block: &Block| if let Block::Chart(data) = block { Some(data.draw(look)) } else { None };
                 let charts: Vec<Chart> = self.illustrated()?.iter().filter_map(draw).collect();
-                picture(&outline::caption(self.run), &self.run.headline(), &charts, format, look)?
+                let svg = sheet(&outline::caption(self.run), &self.run.headline(), &charts, look);
+                if format == Format::Png { png(&svg)? } else { svg.into() }
             }
         })
     }
@@ -89,20 +90,5 @@ impl Report<'_> {
             }
         }
         Ok([self.head(), overview, self.findings.blocks.clone(), self.remarks(), tables].concat())
-    }
-}
-
-pub(crate) fn picture(
-    heading: &Text,
-    subheading: &Text,
-    charts: &[Chart],
-    format: Format,
-    look: &Look,
-) -> Result<Vec<u8>> {
-    let svg = sheet(heading, subheading, charts, look);
-    match format {
-        Format::Svg => Ok(svg.into()),
-        Format::Png => png(&svg),
-        _ => Err(Error::invalid(text!("A chart is saved as SVG or PNG.", "图表只能保存为 SVG 或 PNG。"))),
     }
 }

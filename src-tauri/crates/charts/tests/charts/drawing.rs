@@ -40,7 +40,6 @@ fn a_dot_lies_at_its_value_and_opens_its_sample() {
         dots,
         median: Some(200.0),
         failures: 1,
-        target: None,
     }];
     let chart = Dots { axis: Axis::new(Text::verbatim("Wait"), Unit::Millis), rows }.draw(&Look::default());
     let spot = |target: &str| chart.hotspots.iter().find(|spot| spot.target.as_deref() == Some(target)).unwrap();

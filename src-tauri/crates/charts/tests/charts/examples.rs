@@ -23,7 +23,6 @@ pub fn every_kind(names: &[String], samples: usize, value: impl Fn(usize, usize)
             .collect(),
         median: (samples > 0).then(|| value(model, 0)),
         failures: u32::from(model == 2),
-        target: Some(model.to_string()),
     });
     let streams = models().map(|(model, label)| {
         let at = |i: usize| value(model, 0) + i as f64 * 24.0 + if model == 1 && i >= 40 { 2400.0 } else { 0.0 };

@@ -8,6 +8,7 @@ use std::path::Path;
 use tokenpace_core::Core;
 use tokenpace_core::store::{json_column, read_run};
 use tokenpace_measure::{Error, Result, text};
+use tokenpace_report::{inert_json, spare_database};
 use ts_rs::TS;
 
 #[derive(Debug, Serialize, TS)]
@@ -28,8 +29,7 @@ pub fn export(core: &Core, location: Option<&str>, since: Option<Timestamp>, out
         connection.prepare(query)?.query_map([since.unwrap_or(Timestamp::MIN).as_millisecond()], |row| row.get(0))?.collect()
     })?;
     let (mut out, mut exported) = (BufWriter::new(out), Exported { runs: 0, location: own_location(core)? });
-    let mut write =
-        |line: &Line| serde_json::to_writer(&mut out, line).map_err(io::Error::from).and_then(|()| writeln!(out));
+    let mut write = |line: &Line| writeln!(out, "{}", inert_json(&serde_json::to_string(line)?));
     write(&Line { tokenpace_history: Some(FORMAT), location: exported.location.clone(), ..Line::default() })
         .map_err(unwritten)?;
     for id in ids {
@@ -45,7 +45,7 @@ pub fn export(core: &Core, location: Option<&str>, since: Option<Timestamp>, out
 pub fn export_to_file(core: &Core, location: Option<&str>, since: Option<Timestamp>, path: &Path) -> Result<Exported> {
     let named = |error: io::Error| unwritten(io::Error::other(format!("{}: {}", path.display(), error.kind())));
     location.map(checked_location).transpose()?;
-    tokenpace_report::spare_database(path)?;
+    spare_database(path)?;
     // Renaming would replace a link, a pipe or a device, where the user means to write through it.
     if path.symlink_metadata().is_ok_and(|found| !found.is_file()) {
         return export(core, location, since, File::create(path).map_err(named)?);

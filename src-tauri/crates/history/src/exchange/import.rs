@@ -5,8 +5,8 @@ use rusqlite::{Connection, OptionalExtension};
 use serde::Serialize;
 use std::io::Read;
 use std::path::Path;
-use tokenpace_core::store::{insert_run, to_json};
-use tokenpace_core::{Core, Run};
+use tokenpace_core::store::insert_run;
+use tokenpace_core::{Core, Run, SampleDetail, Store};
 use tokenpace_measure::{Error, Reply, Result, Text, text};
 use ts_rs::TS;
 
@@ -43,9 +43,15 @@ pub fn import_file(core: &Core, path: &Path, location: Option<&str>) -> Result<I
 
 /// Adds the runs that are not here yet, or none if any line is wrong. `location` replaces the label in the file.
 pub fn import(core: &Core, name: &str, bytes: &[u8], location: Option<&str>) -> Result<Imported> {
-    let (content, ..) = encoding_rs::UTF_8.decode(bytes);
+    let (content, _, is_malformed) = encoding_rs::UTF_8.decode(bytes);
     let file = File { name, content: &content, location: location.map(checked_location).transpose()? };
     file.for_each_run(|_| Ok(()))?;
+    if is_malformed {
+        return Err(Error::invalid(text!(
+            "{name} is not UTF-8 text, so some of its words would be lost; copy or export it again.",
+            "{name} 不是 UTF-8 文本，部分文字会丢失；请重新复制或导出。"
+        )));
+    }
 
     let (here, mut imported, mut batch) = (own_location(core)?, Imported::default(), Vec::new());
     let mut store_batch = |batch: &mut Vec<Incoming>| {
@@ -70,7 +76,7 @@ pub fn import(core: &Core, name: &str, bytes: &[u8], location: Option<&str>) -> 
 }
 
 /// Whether the run was new. One that was deleted comes back.
-fn store(connection: &Connection, (run, replies): Incoming) -> rusqlite::Result<bool> {
+fn store(connection: &Connection, (mut run, replies): Incoming) -> rusqlite::Result<bool> {
     let mut known = connection.prepare_cached("SELECT deleted_at IS NOT NULL FROM runs WHERE id = ?")?;
     match known.query_row([&run.id], |row| row.get(0)).optional()? {
         Some(false) => return Ok(false),
@@ -79,12 +85,12 @@ fn store(connection: &Connection, (run, replies): Incoming) -> rusqlite::Result<
         }
         None => {}
     }
+    let lanes: Vec<_> = run.models.iter_mut().map(|result| std::mem::take(&mut result.samples)).collect();
     let key = insert_run(connection, &run)?;
-    let mut samples = connection.prepare_cached("SELECT id FROM samples WHERE run = ? ORDER BY id")?;
-    let mut insert = connection.prepare_cached("INSERT INTO replies (sample, reply) VALUES (?, ?)")?;
-    for (sample, reply) in samples.query_map([key], |row| row.get::<_, i64>(0))?.zip(replies) {
-        if let Some(reply) = reply {
-            insert.execute((sample?, to_json(&reply)?))?;
+    let mut details = replies.into_iter().map(|reply| reply.map(|reply| SampleDetail { reply, wire: None }));
+    for (lane, samples) in lanes.iter().enumerate() {
+        for sample in samples {
+            Store::insert_sample(connection, key, lane, sample, details.next().flatten().as_ref())?;
         }
     }
     Ok(true)

@@ -1,8 +1,9 @@
 use crate::scene::{FAILED, Scene, run};
 use serde_json::{Value, json};
-use tokenpace_core::Run;
+use tokenpace_core::{ModelRef, Run, Settings};
 use tokenpace_history::{Filter, delete_runs, export, export_to_file, import, import_file};
 use tokenpace_measure::{Code, Grade};
+use tokenpace_sim::Model;
 
 fn exported(scene: &Scene, location: &str) -> String {
     let mut bytes = Vec::new();
@@ -91,7 +92,33 @@ fn a_bad_file_is_explained_and_adds_nothing() {
         let error = import(&scene.core, "file.jsonl", content.as_bytes(), None).unwrap_err();
         assert!(error.code == Code::Invalid && error.message.en.contains(cause), "{error}");
     }
+    let mut other_encoding = file.clone().into_bytes();
+    other_encoding[file.find('午').unwrap()] = 0xFF;
+    assert!(import(&scene.core, "file.jsonl", &other_encoding, None).unwrap_err().message.en.contains("not UTF-8"));
     assert!(scene.core.runs(1).unwrap().is_empty());
+}
+
+#[test]
+fn replies_are_stored_as_on_the_computer_that_measured_them() {
+    let (there, here) = (Scene::new(), Scene::new());
+    let models = ["a", "b"].map(|id| {
+        there
+            .core
+            .demo_server()
+            .unwrap()
+            .set_model(Model::new(id).first_token_ms(1).reply(move |_| format!("{id}\u{9b}")));
+        ModelRef::new("demo", id)
+    });
+    there.core.start_test(models.into(), Settings { rounds: 1, ..Settings::default() }).unwrap().wait().unwrap();
+    let file = exported(&there, "office");
+    assert!(!file.contains('\u{9b}'), "a terminal obeys it");
+    add(&here, file);
+    let stored = |scene: &Scene| {
+        let all = "SELECT json_group_array(json_array(lane, json, reply) ORDER BY lane, id) FROM samples JOIN replies ON sample = id";
+        scene.core.store().read(|store| store.query_row(all, [], |row| row.get::<_, String>(0))).unwrap()
+    };
+    assert!(stored(&there).contains("b\u{9b}"));
+    assert_eq!(stored(&here), stored(&there));
 }
 
 #[test]

@@ -123,7 +123,7 @@ fn a_kinds_findings_replace_the_standard_tables() {
 
 #[test]
 fn the_windows_charts_mark_a_real_freeze_and_lead_to_its_sample() {
-    let (folder, core) = open();
+    let (_folder, core) = open();
     core.demo_server().unwrap().set_model(Model::new("icy").tokens(40).freeze(20, 3000));
     let settings = Settings { probes: Probes::Stream, rounds: 1, warmup: false, ..Settings::default() };
     let run = core.start_test(vec![ModelRef::new("demo", "icy")], settings).unwrap().wait().unwrap();
@@ -142,13 +142,6 @@ fn the_windows_charts_mark_a_real_freeze_and_lead_to_its_sample() {
     assert!(
         chart["svg"].as_str().unwrap().contains(color.as_str().unwrap()) && chart["hotspots"][1]["target"] == sample
     );
-
-    let file = folder.path().join("chart.svg");
-    call(
-        "export_chart",
-        json!({ "chart": chart, "heading": Text::verbatim("Icy"), "format": "svg", "look": look, "save_to": file }),
-    );
-    assert!(std::fs::read_to_string(file).unwrap().contains(chart["svg"].as_str().unwrap()));
 }
 
 #[test]

@@ -1,14 +1,16 @@
 //! Runs the monitors without a window.
 
-use super::list::{in_words, time};
+use super::list::in_words;
 use crate::app::{App, Exit};
-use crate::{interrupt, print};
+use crate::interrupt;
+use crate::print::{self, time};
 use jiff::Timestamp;
 use serde_json::json;
 use std::sync::mpsc;
 use tokenpace_core::plain_json;
 use tokenpace_measure::Result;
 use tokenpace_monitor::{Halt, Health, Report, Scheduler, count_active};
+use tokenpace_report::inert_json;
 
 pub fn once(app: &App) -> Result<Exit> {
     let (sender, reports) = mpsc::channel();
@@ -32,7 +34,7 @@ pub fn until_stopped(app: &App) -> Result<Exit> {
         count_active(core)?
     ));
     let on_report = move |report: Report| match json {
-        true => drop(print::bytes(format!("{}\n", plain_json(&report)).as_bytes())),
+        true => drop(print::bytes(inert_json(&format!("{}\n", plain_json(&report))).as_bytes())),
         false => show(&report),
     };
     Scheduler::new(core, Timestamp::now, on_report).run(&halt, print::warning);
