@@ -111,7 +111,8 @@ fn diagnose(said: &str, ModelRef { provider, .. }: &ModelRef) -> (Option<Cause>,
     } else if has(&[": 401", "no api key"]) {
         (Some(Cause::Key), text!("Check OpenClaw's key for {provider}.", "请检查 OpenClaw 中 {provider} 的密钥。"))
     } else if has(&[": 402", ": 429"]) {
-        (Some(Cause::Quota), text!("Check the account's credit and limits.", "请检查账户的余额和限额。"))
+        let cause = if has(&[": 402", "quota", "credit", "billing"]) { Cause::Quota } else { Cause::RateLimit };
+        (Some(cause), text!("Check the account's credit and limits.", "请检查账户的余额和限额。"))
     } else {
         (
             None,

@@ -1,16 +1,13 @@
 //! Which models the config names: primary, fallbacks, aliases and each provider's list.
 
 use super::Config;
-use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use std::collections::HashSet;
 use std::fmt;
 use tokenpace_measure::{Error, Result, text};
-use ts_rs::TS;
 
 /// A model as OpenClaw names it: `provider/model`.
-#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize, TS)]
-#[ts(rename = "OpenClawModelRef")]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct ModelRef {
     pub provider: String,
     pub model: String,
@@ -32,8 +29,7 @@ impl fmt::Display for ModelRef {
 }
 
 /// The models that an agent answers with.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize, TS)]
-#[ts(rename = "OpenClawSelection")]
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Selection {
     pub primary: Option<ModelRef>,
     pub fallbacks: Vec<ModelRef>,

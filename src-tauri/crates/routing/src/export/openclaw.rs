@@ -11,12 +11,15 @@ pub(super) fn config<'a>(environment: &Environment, endpoints: &'a [Endpoint]) -
     let (mut names, mut providers, mut defined) = (Vec::new(), Map::new(), Vec::new());
     for endpoint in endpoints {
         let model = &endpoint.model.model;
+        // A server chooses its models' names, and OpenClaw would put the value of `${KEY}` in one.
+        let inert = |name: &str| name.replace("${", "$${");
         if let Some(known) = existing.as_ref().and_then(|config| config.reference_for(&endpoint.url, model).ok()) {
-            names.push(known.to_string());
+            names.push(inert(&known.to_string()));
             continue;
         }
         // The prefix keeps it from replacing a provider of the user's, or one that OpenClaw has built in.
         let id = format!("tokenpace-{}", endpoint.model.provider.replace(|c: char| !c.is_alphanumeric(), "-"));
+        let model = inert(model);
         let entry = providers.entry(&id).or_insert_with(|| provider(endpoint));
         entry["models"]
             .as_array_mut()

@@ -59,6 +59,14 @@ fn the_real_openclaw_answers_through_an_export_of_an_unsaved_endpoint() {
 }
 
 #[test]
+fn a_models_name_cannot_make_openclaw_send_a_variable() {
+    let scene = Scene::new();
+    scene.tested(1, &[("home/m-${SECRET}", perfect())]);
+    let exported = export(&scene.core, &scene.environment(), &scene.route(|_| {}), Format::OpenClaw).unwrap().content;
+    assert_eq!([exported.matches("m-$${SECRET}").count(), exported.matches("SECRET").count()], [3, 3]);
+}
+
+#[test]
 fn a_simulated_route_is_not_exported() {
     let scene = Scene::new();
     scene.store(tokenpace_core::Run { simulated: true, ..run_of(Probes::Full, 1, &[("demo/quick", perfect())]) });
