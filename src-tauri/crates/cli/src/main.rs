@@ -3,6 +3,7 @@
 mod app;
 mod commands;
 mod confirm;
+mod endpoint_flags;
 mod follow;
 mod interrupt;
 mod layout;

@@ -1,32 +1,13 @@
 //! The flags that choose models, shared by every command that sends requests.
 
-use crate::{confirm::confirm, print};
-use clap::builder::{PossibleValuesParser, TypedValueParser};
-use tokenpace_core::{Core, DEMO, KeyPlace, ModelList, ModelRef, ProviderFlags, ProviderView};
-use tokenpace_measure::{Code, Error, Protocol, Result, Text, text};
+use crate::{confirm::confirm, endpoint_flags::EndpointFlags, print};
+use tokenpace_core::{Core, DEMO, ModelList, ModelRef};
+use tokenpace_measure::{Error, Result, text};
 use tokenpace_openclaw::{Auto, Environment, Wanted};
 
-const KEY_VARIABLE: &str = "TOKENPACE_API_KEY";
 const MOST_REQUESTS_UNASKED: u64 = 200;
 const NOT_WITH_OPENCLAW: [&str; 5] = ["provider", "url", "key", "protocol", "effort"];
 const SUGGESTED_MODELS: usize = 8;
-
-#[derive(clap::Args, Clone, Default)]
-#[command(next_help_heading = "Models")]
-pub struct EndpointFlags {
-    /// A preset or a saved provider: nim, gemini, openai, demo, …
-    #[arg(long, value_name = "P")]
-    pub provider: Option<String>,
-    /// Any endpoint; with --provider, that preset at another address
-    #[arg(long, value_name = "U")]
-    pub url: Option<String>,
-    /// The key, which is not stored [with --url, default: $TOKENPACE_API_KEY]
-    #[arg(long, value_name = "K")]
-    pub key: Option<String>,
-    /// What the endpoint speaks [default: the provider's, or chat]
-    #[arg(long, value_name = "P", value_parser = protocol_parser())]
-    pub protocol: Option<Protocol>,
-}
 
 #[derive(clap::Args, Clone, Default)]
 #[command(next_help_heading = "Models")]
@@ -53,55 +34,12 @@ pub struct ModelFlags {
     pub yes: bool,
 }
 
-pub fn protocol_parser() -> impl TypedValueParser<Value = Protocol> {
-    PossibleValuesParser::new(["chat", "responses", "anthropic", "gemini", "ollama"])
-        .try_map(|name| name.parse::<Protocol>())
-}
-
-impl EndpointFlags {
-    pub fn is_given(&self) -> bool {
-        self.provider.is_some() || self.url.is_some()
-    }
-
-    /// Gives the provider's id or handle, and says which key it uses.
-    pub fn open(&self, core: &Core) -> Result<String> {
-        if !self.is_given() {
-            return Err(Error::invalid(text!(
-                "Name the endpoint with --provider or --url; to try Tokenpace out, use --provider demo.",
-                "请用 --provider 或 --url 指定端点；试用请使用 --provider demo。"
-            )));
-        }
-        let with_key = |key: Option<String>, from: &str| {
-            let handle = core.provider_from_flags(ProviderFlags {
-                provider: self.provider.clone(),
-                url: self.url.clone(),
-                protocol: self.protocol,
-                key: key.map(|key| (key, Text::verbatim(from))),
-            })?;
-            match core.access(&handle) {
-                Ok(access) => Ok((access.key_from, handle)),
-                // The call is right and the key unreadable, which a run records as not tested.
-                Err(error) if error.code == Code::Keyring => Ok((None, handle)),
-                Err(error) => Err(with_key_hint(core, &handle, error)),
-            }
-        };
-        let opened: Result<_> = with_key(self.key.clone(), "--key");
-        let takes_variable = self.url.is_some() && self.key.as_deref().is_none_or(|key| key.trim().is_empty());
-        let (key_from, handle) = match std::env::var(KEY_VARIABLE) {
-            Ok(key) if takes_variable && !matches!(opened, Ok((Some(_), _))) => with_key(Some(key), KEY_VARIABLE)?,
-            _ => opened?,
-        };
-        key_from.inspect(|place| print::note(format_args!("Using the key from {place}.")));
-        Ok(handle)
-    }
-}
-
 impl ModelFlags {
     pub fn is_given(&self) -> bool {
         self.endpoint.is_given() || self.auto || self.via_cli || !self.models.is_empty()
     }
 
-    pub fn names(&self) -> Vec<String> {
+    fn names(&self) -> Vec<String> {
         self.models.iter().map(|name| name.trim().to_owned()).filter(|name| !name.is_empty()).collect()
     }
 
@@ -166,16 +104,6 @@ impl ModelFlags {
             "Choose with --models, or take all {count} with --all. The provider has, for instance: {some}.",
             "请用 --models 选择，或用 --all 测试全部 {count} 个。例如：{some}。"
         )))
-    }
-}
-
-fn with_key_hint(core: &Core, handle: &str, error: Error) -> Error {
-    match core.provider(handle).map(|provider| core.view(provider)) {
-        Ok(ProviderView { key: KeyPlace::None, needs_key: true, id, .. }) => {
-            let hint = text!("To save one: tokenpace keys set {id}", "保存密钥：tokenpace keys set {id}");
-            Error { message: error.message.then(hint), ..error }
-        }
-        _ => error,
     }
 }
 

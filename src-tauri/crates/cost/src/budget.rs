@@ -40,10 +40,6 @@ impl Budget {
             Reservation { budget: self, tariff, most }
         })
     }
-
-    pub fn spent(&self) -> f64 {
-        lock(&self.ledger).spent
-    }
 }
 
 impl Reservation<'_> {

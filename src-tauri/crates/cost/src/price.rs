@@ -38,7 +38,7 @@ impl Price {
         [Some(self.input), Some(self.output), self.cached_input, self.reasoning].into_iter().flatten()
     }
 
-    pub fn is_free(&self) -> bool {
+    fn is_free(&self) -> bool {
         self.rates().all(|rate| rate == 0.0)
     }
 

@@ -1,7 +1,6 @@
 use crate::app::{App, Exit};
-use crate::print;
+use crate::print::{self, time};
 use tokenpace_audit::{Standing, audit};
-use tokenpace_charts::Unit;
 use tokenpace_measure::Result;
 use tokenpace_report::grade_cell;
 
@@ -18,7 +17,6 @@ pub fn run(app: &App) -> Result<Exit> {
 }
 
 fn row(Standing { name, entry, stale, .. }: &Standing) -> Vec<String> {
-    let time = |time: jiff::Timestamp| Unit::Time.format(time.as_millisecond() as f64).en;
     let state = if entry.summary.alive == Some(true) { "up" } else { "down" };
     let seen = entry.checked_at.map_or("–".into(), |at| format!("{state}, {}", time(at)));
     let advice = match (stale, entry.checked_at.and(entry.summary.alive)) {

@@ -1,7 +1,6 @@
 use crate::app::{App, Exit};
 use crate::print;
 use serde_json::json;
-use tokenpace_charts::Unit;
 use tokenpace_core::{RunOutline, RunState, plain_json};
 use tokenpace_measure::Result;
 
@@ -34,7 +33,7 @@ fn row(run: &RunOutline) -> Vec<String> {
     ];
     vec![
         run.id.clone(),
-        Unit::Time.format(run.started_at.as_millisecond() as f64).en,
+        print::time(run.started_at),
         kind.into_iter().flatten().collect::<Vec<_>>().join(", "),
         run.models.to_string(),
         result.into_iter().flatten().collect::<Vec<_>>().join(" "),

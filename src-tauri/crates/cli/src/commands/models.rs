@@ -1,5 +1,5 @@
 use crate::app::{App, Exit};
-use crate::{model_flags::EndpointFlags, print};
+use crate::{endpoint_flags::EndpointFlags, print};
 use serde_json::json;
 use tokenpace_charts::Unit;
 use tokenpace_measure::{ListedModel, Result, Text};

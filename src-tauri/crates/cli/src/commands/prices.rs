@@ -75,7 +75,7 @@ pub fn run(args: Args, app: &App) -> Result<Exit> {
         }
         print::note(match &catalogue {
             Some(info) => {
-                format!("A million tokens each. The catalogue is from {}.", info.fetched_at.strftime("%Y-%m-%d"))
+                format!("A million tokens each. The catalogue is from {}.", print::time(info.fetched_at))
             }
             None => {
                 "A million tokens each. For more prices, fetch the models.dev catalogue: tokenpace prices fetch".into()

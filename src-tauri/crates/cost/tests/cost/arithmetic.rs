@@ -49,8 +49,8 @@ fn a_budget_books_an_unknown_cost_in_full_and_frees_what_was_not_sent() {
     assert!(budget.reserve(&tariff, size).is_none());
     drop(first);
     second.settle(&Sample { status: Status::Timeout, ..Sample::default() });
-    assert_eq!(budget.spent(), 1.0);
-    assert!(budget.reserve(&tariff, size).is_some());
+    assert!(budget.reserve(&tariff, Tokens { output: 150_001, ..size }).is_none());
+    assert!(budget.reserve(&tariff, Tokens { output: 150_000, ..size }).is_some());
     assert!(Budget::new(f64::NAN).is_err() && Budget::new(-1.0).is_err());
 }
 
@@ -60,11 +60,15 @@ proptest! {
     #[test]
     fn requests_side_by_side_never_pass_the_cap(cap in 0.0..0.1f64, at_once in 1..9usize, outputs in prop::collection::vec(0..=512u32, 60)) {
         let (budget, tariff) = (Budget::new(cap).unwrap(), listed(PRICE));
+        let mut spent = 0.0;
         for wave in outputs.chunks(at_once) {
             let size = Tokens { input: 100, output: 512, ..Tokens::default() };
             let sent: Vec<_> = wave.iter().filter_map(|output| Some((budget.reserve(&tariff, size)?, *output))).collect();
-            sent.into_iter().for_each(|(reservation, output)| reservation.settle(&sample(100, output)));
+            for (reservation, output) in sent {
+                reservation.settle(&sample(100, output));
+                spent += tariff.of(Tokens { output, ..size });
+            }
         }
-        prop_assert!(budget.spent() <= cap);
+        prop_assert!(spent <= cap);
     }
 }

@@ -1,6 +1,6 @@
 //! A provider's settings as flags.
 
-use crate::{commands::keys::read_key, model_flags::protocol_parser};
+use crate::{commands::keys::read_key, endpoint_flags::protocol_parser};
 use serde_json::Value;
 use std::path::PathBuf;
 use tokenpace_core::{Core, DraftHeader, ProviderDraft};

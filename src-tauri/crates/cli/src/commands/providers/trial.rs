@@ -1,7 +1,7 @@
 //! One tiny request, and exactly what went over the wire.
 
 use crate::app::{App, Exit};
-use crate::{model_flags::EndpointFlags, print};
+use crate::{endpoint_flags::EndpointFlags, print};
 use tokenpace_measure::{Result, Wire};
 
 #[derive(clap::Args)]

@@ -1,0 +1,77 @@
+//! The flags that name an endpoint, and the key that goes with it.
+
+use crate::print;
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+use tokenpace_core::{Core, KeyPlace, ProviderFlags, ProviderView};
+use tokenpace_measure::{Code, Error, Protocol, Result, Text, text};
+
+const KEY_VARIABLE: &str = "TOKENPACE_API_KEY";
+
+#[derive(clap::Args, Clone, Default)]
+#[command(next_help_heading = "Models")]
+pub struct EndpointFlags {
+    /// A preset or a saved provider: nim, gemini, openai, demo, …
+    #[arg(long, value_name = "P")]
+    pub provider: Option<String>,
+    /// Any endpoint; with --provider, that preset at another address
+    #[arg(long, value_name = "U")]
+    pub url: Option<String>,
+    /// The key, which is not stored [with --url, default: $TOKENPACE_API_KEY]
+    #[arg(long, value_name = "K")]
+    pub key: Option<String>,
+    /// What the endpoint speaks [default: the provider's, or chat]
+    #[arg(long, value_name = "P", value_parser = protocol_parser())]
+    pub protocol: Option<Protocol>,
+}
+
+pub fn protocol_parser() -> impl TypedValueParser<Value = Protocol> {
+    PossibleValuesParser::new(Protocol::ALL.map(Protocol::name)).try_map(|name| name.parse::<Protocol>())
+}
+
+impl EndpointFlags {
+    pub fn is_given(&self) -> bool {
+        self.provider.is_some() || self.url.is_some()
+    }
+
+    /// Gives the provider's id or handle, and says which key it uses.
+    pub fn open(&self, core: &Core) -> Result<String> {
+        if !self.is_given() {
+            return Err(Error::invalid(text!(
+                "Name the endpoint with --provider or --url; to try Tokenpace out, use --provider demo.",
+                "请用 --provider 或 --url 指定端点；试用请使用 --provider demo。"
+            )));
+        }
+        let with_key = |key: Option<String>, from: &str| {
+            let handle = core.provider_from_flags(ProviderFlags {
+                provider: self.provider.clone(),
+                url: self.url.clone(),
+                protocol: self.protocol,
+                key: key.map(|key| (key, Text::verbatim(from))),
+            })?;
+            match core.access(&handle) {
+                Ok(access) => Ok((access.key_from, handle)),
+                // The call is right and the key unreadable, which a run records as not tested.
+                Err(error) if error.code == Code::Keyring => Ok((None, handle)),
+                Err(error) => Err(with_key_hint(core, &handle, error)),
+            }
+        };
+        let opened: Result<_> = with_key(self.key.clone(), "--key");
+        let takes_variable = self.url.is_some() && self.key.as_deref().is_none_or(|key| key.trim().is_empty());
+        let (key_from, handle) = match std::env::var(KEY_VARIABLE) {
+            Ok(key) if takes_variable && !matches!(opened, Ok((Some(_), _))) => with_key(Some(key), KEY_VARIABLE)?,
+            _ => opened?,
+        };
+        key_from.inspect(|place| print::note(format_args!("Using the key from {place}.")));
+        Ok(handle)
+    }
+}
+
+fn with_key_hint(core: &Core, handle: &str, error: Error) -> Error {
+    match core.provider(handle).map(|provider| core.view(provider)) {
+        Ok(ProviderView { key: KeyPlace::None, needs_key: true, id, .. }) => {
+            let hint = text!("To save one: tokenpace keys set {id}", "保存密钥：tokenpace keys set {id}");
+            Error { message: error.message.then(hint), ..error }
+        }
+        _ => error,
+    }
+}
