@@ -16,7 +16,7 @@ use std::{
 };
 use tokenpace_core::{SampleDetail, lock};
 use tokenpace_cost::{Spend, Tariff};
-use tokenpace_measure::{Error, Probe, Result, Sample, Tokenizer, text};
+use tokenpace_measure::{Error, Probe, Result, Sample};
 
 /// Results are fetched at this pace, since waking this thread for each would cost the sender a system call.
 const FETCH_EVERY: Duration = Duration::from_millis(20);
@@ -33,7 +33,6 @@ pub(crate) struct Report {
 pub(crate) struct Collector {
     pub tally: Tally,
     pub round: u32,
-    pub tokenizer: Arc<Tokenizer>,
     pub tariff: Option<Tariff>,
     /// Its error stops the run.
     pub report: Box<dyn FnMut(Report) -> Result<()> + Send>,
@@ -47,16 +46,13 @@ impl Collector {
         starts: Starts,
     ) -> Result<Level> {
         let (sender, news) = mpsc::channel();
-        let (finish, finished) = tokio::sync::oneshot::channel();
         let (shared, stop) = (traffic.clone(), destination.stop.clone());
-        std::thread::spawn(move || {
+        let collecting = tokio::task::spawn_blocking(move || {
             let stop_unless_well = stop.drop_guard();
-            finish.send(self.collect(&news, &shared).inspect(|_| drop(stop_unless_well.disarm()))).ok();
+            self.collect(&news, &shared).inspect(|_| drop(stop_unless_well.disarm()))
         });
         drive(destination.clone(), traffic.clone(), starts, sender).await?;
-        finished.await.map_err(|error| {
-            Error::failed(text!("Tokenpace met an error of its own: {error}.", "Tokenpace 内部出错：{error}。"))
-        })?
+        collecting.await.map_err(Error::crashed)?
     }
 
     fn collect(mut self, news: &Receiver<News>, traffic: &Traffic) -> Result<Level> {
@@ -82,7 +78,7 @@ impl Collector {
 
     fn sample(&mut self, finished: Finished, traffic: &Traffic) -> (Sample, Option<SampleDetail>) {
         let Finished { index, exchange, queue_ms, ended, in_flight } = finished;
-        let sample = exchange.sample(Probe::Load, self.round, &self.tokenizer);
+        let sample = exchange.sample(Probe::Load, self.round);
         if sample.is_ok() {
             lock(&traffic.workload).answered(index as usize, &exchange.reply.answer);
         }

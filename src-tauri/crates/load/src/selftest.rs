@@ -79,7 +79,7 @@ async fn measure(plan: &LoadPlan, step: Step) -> Result<SelftestLevel> {
     });
     let traffic = Traffic::new(step, Arc::new(Mutex::new(Workload::new(plan))));
     let (tally, report) = (Tally::new(plan, &step, 1, 0), Box::new(|_| Ok(())));
-    let collector = Collector { tally, round: 1, tokenizer: Arc::default(), tariff: None, report };
+    let collector = Collector { tally, round: 1, tariff: None, report };
     let level = collector.measure(&destination, &traffic, Starts::of(plan, &step, &destination.endpoint, None)).await?;
 
     let records = simulator.generations();

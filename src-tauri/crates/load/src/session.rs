@@ -102,7 +102,6 @@ impl Session<'_> {
         let collector = Collector {
             tally: Tally::new(self.plan, &step, round, prompt_tokens),
             round,
-            tokenizer: self.runner.tokenizer.clone(),
             tariff: subject.tariff.clone(),
             report: if round == 0 { Box::new(|_| Ok(())) } else { Box::new(self.reporter()) },
         };

@@ -1,8 +1,8 @@
 //! A sample's figures, as pure functions of the stamped chunks.
 
-use crate::estimate_tokens;
 use crate::failure::Failure;
-use crate::{Chunk, ChunkKind, Exchange, Flag, ListCheck, Probe, Reply, Sample, Status, TokenSource, Tokenizer};
+use crate::{Chunk, ChunkKind, Exchange, Flag, ListCheck, Probe, Reply, Sample, Status, TokenSource};
+use crate::{count_tokens, estimate_tokens};
 
 /// A pause longer than this is a freeze.
 pub const FREEZE_MS: f64 = 2000.0;
@@ -28,8 +28,8 @@ impl Exchange {
     }
 
     /// The provider's count, unless it is far too small for the text: a placeholder, or the last event's alone.
-    fn output_tokens(&self, tokenizer: &Tokenizer) -> Option<(u32, TokenSource)> {
-        let counted = self.lacks_count().then(|| count_all(&self.reply, |text| tokenizer.count(text)));
+    fn output_tokens(&self) -> Option<(u32, TokenSource)> {
+        let counted = self.lacks_count().then(|| count_all(&self.reply, count_tokens));
         match counted.filter(|counted| self.usage.output.is_none_or(|reported| reported <= counted / 2)) {
             Some(counted) => Some((counted, TokenSource::Tokenizer)),
             None => self.usage.output.map(|reported| (reported, TokenSource::Provider)),
@@ -43,14 +43,14 @@ impl Exchange {
     }
 
     /// Blocks on the tokenizer, except for a load request whose tokens the server counted.
-    pub fn sample(&self, probe: Probe, round: u32, tokenizer: &Tokenizer) -> Sample {
+    pub fn sample(&self, probe: Probe, round: u32) -> Sample {
         let reply = &self.reply;
         // A ping that thinks until its small cap has shown all that a ping is for.
         let excused = |failure: &&Failure| probe == Probe::Ping && failure.status == Status::Empty && self.capped;
         let failure = self.failure.as_ref().filter(|failure| !excused(failure));
         let visible: Vec<Chunk> = reply.visible_chunks().copied().collect();
         let answered = reply.chunks.iter().filter(|chunk| chunk.kind != ChunkKind::Reasoning);
-        let (output_tokens, token_source) = self.output_tokens(tokenizer).unzip();
+        let (output_tokens, token_source) = self.output_tokens().unzip();
         let mut sample = Sample {
             probe,
             round,
@@ -86,7 +86,7 @@ impl Exchange {
         if sample.is_ok() {
             add_flow(&mut sample, &visible);
             if !buffered {
-                add_decode_rates(&mut sample, reply, tokenizer);
+                add_decode_rates(&mut sample, reply);
             }
             sample.list = (probe == Probe::Quality).then(|| ListCheck::of(&reply.answer));
         }
@@ -130,14 +130,13 @@ fn add_flow(sample: &mut Sample, answer: &[Chunk]) {
     sample.gap_count = sample.max_gap_ms.map(|_| gaps.iter().filter(|gap| **gap > FREEZE_MS).count() as u32);
 }
 
-fn add_decode_rates(sample: &mut Sample, reply: &Reply, tokenizer: &Tokenizer) {
-    // Where no rate can be read, as for most pings, the tokenizer need not be loaded.
+fn add_decode_rates(sample: &mut Sample, reply: &Reply) {
     let Some(output) = sample.output_tokens.filter(|tokens| rate(&reply.chunks, *tokens).is_some()) else { return };
-    // Neither is compared across tokenizers, and a sweep with its warm-up must not have to load ours.
+    // Neither is compared across tokenizers, and a sweep cannot spare the time to count.
     let is_estimated = matches!(sample.probe, Probe::Load | Probe::Ping);
     let count = |text: &str| match is_estimated {
         true => estimate_tokens(text).max(text.len() as u32 / 4),
-        false => tokenizer.count(text),
+        false => count_tokens(text),
     };
     let answer = reply.answer_with_calls();
     let (answer_count, reasoning_count) = (count(&answer), count(&reply.reasoning));

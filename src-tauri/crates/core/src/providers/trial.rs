@@ -1,7 +1,9 @@
 //! The Test button: a real, tiny request, since model lists often accept any key.
 
-use super::access::{vendor_variable, with_variable};
+use super::access::{outranking_variable, with_variable};
+use super::draft::filled;
 use super::models::LISTING_TIMEOUT;
+use super::saved::Prepared;
 use super::{Access, DEMO, ProviderDraft};
 use crate::{Core, block_on};
 use serde::Serialize;
@@ -9,7 +11,7 @@ use std::time::Duration;
 use tokenpace_measure::{
     Call, CancellationToken, Capture, Cause, Connection, Error, LagWatch, PING_CAP, Probe, Request,
 };
-use tokenpace_measure::{Result, Sample, Summary, Text, Tokenizer, Unit, Wire, ping_prompt, text};
+use tokenpace_measure::{Result, Sample, Summary, Text, Unit, Wire, ping_prompt, text};
 use ts_rs::TS;
 
 const TIMEOUT: Duration = Duration::from_secs(30);
@@ -37,20 +39,22 @@ impl Core {
         if draft.id.as_deref() == Some(DEMO) {
             return self.try_provider(DEMO, model);
         }
-        let prepared = self.prepare(draft, agreed)?;
-        let found = vendor_variable(&prepared.provider).filter(|_| prepared.secrets.key.is_none());
-        let (secrets, key_from) =
-            with_variable(prepared.secrets, None, prepared.provider.key_variable.as_deref().or(found))?;
-        block_on(Access::new(prepared.provider, &secrets, key_from)?.trial(model))
+        // A key that was just typed is the one to try; otherwise it is the one that a run would use.
+        let is_typed = filled(draft.key.as_ref()).is_some();
+        let Prepared { provider, secrets, .. } = self.prepare(draft, agreed)?;
+        let outranking = outranking_variable(&provider).filter(|_| !is_typed);
+        let (secrets, key_from) = with_variable(&provider, secrets, None, outranking)?;
+        block_on(Access::new(provider, &secrets, key_from)?.trial(model))
     }
 }
 
 impl Access {
     async fn trial(&self, model: Option<&str>) -> Result<Trial> {
         let connection = Connection::new(&self.endpoint)?;
-        let models = match super::draft::filled(model).or(self.provider.typed_models.first().cloned()) {
+        let models = match filled(model).or(self.provider.typed_models.first().cloned()) {
             Some(model) => vec![model],
-            None => connection
+            None => self
+                .endpoint
                 .list_models(LISTING_TIMEOUT)
                 .await?
                 .into_iter()
@@ -89,7 +93,7 @@ impl Access {
             call.quirks = quirks;
             exchange = connection.send(&call, None).await;
         }
-        let sample = exchange.sample(Probe::Ping, 0, &Tokenizer::default());
+        let sample = exchange.sample(Probe::Ping, 0);
         let works = match sample.ttft_ms.map(|ms| Unit::Milliseconds.format(ms)) {
             Some(wait) => {
                 text!("It works: {model} began to answer in {wait}.", "连接正常：{model} 在 {wait} 后开始回答。")

@@ -81,9 +81,7 @@ impl Runner {
                 exchange.failure = Some(Failure::cache_hit());
             }
             let retry_in = self.retry(lane, probe, &exchange, &mut attempts);
-            let tokenizer = self.tokenizer.clone();
-            let (mut sample, exchange) =
-                self.off_thread(move || Ok((exchange.sample(probe, round, &tokenizer), exchange))).await?;
+            let (mut sample, exchange) = self.off_thread(move || Ok((exchange.sample(probe, round), exchange))).await?;
             sample.flags.extend(retry_in.map(|_| Flag::Retried));
             // Months of sound checks would fill the disk with raw bodies that nobody looks at.
             let is_routine = sample.is_ok() && self.record.borrow().kind == RunKind::Monitor;

@@ -9,9 +9,7 @@ use std::cell::RefCell;
 use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 use std::time::Instant;
-use tokenpace_measure::{
-    CancellationToken, Cause, Error, Flag, LagWatch, Probe, Result, Sample, Text, Tokenizer, text,
-};
+use tokenpace_measure::{CancellationToken, Cause, Error, Flag, LagWatch, Probe, Result, Sample, Text};
 
 /// Lives on the run's own thread, which also stamps arrivals: slow work goes through `off_thread`.
 pub struct Runner {
@@ -22,7 +20,6 @@ pub struct Runner {
     /// Cancel it to stop the run.
     pub stop: CancellationToken,
     pub lag: LagWatch,
-    pub tokenizer: Arc<Tokenizer>,
     /// The run's row in the store.
     pub key: i64,
     pub(super) record: RefCell<Run>,
@@ -35,10 +32,8 @@ pub struct Runner {
 impl Runner {
     /// Runs blocking work beside the measuring. Its error stops the run.
     pub async fn off_thread<T: Send + 'static>(&self, work: impl FnOnce() -> Result<T> + Send + 'static) -> Option<T> {
-        let crashed = |error| {
-            Err(Error::failed(text!("Tokenpace met an error of its own: {error}.", "Tokenpace 内部出错：{error}。")))
-        };
-        tokio::task::spawn_blocking(work).await.unwrap_or_else(crashed).map_err(|error| self.fail(error)).ok()
+        let outcome = tokio::task::spawn_blocking(work).await.map_err(Error::crashed).flatten();
+        outcome.map_err(|error| self.fail(error)).ok()
     }
 
     pub(super) fn fail(&self, error: Error) {

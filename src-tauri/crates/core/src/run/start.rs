@@ -95,7 +95,6 @@ impl Core {
                     settings: record.settings.clone(),
                     stop: live.stop.clone(),
                     lag: LagWatch::start(),
-                    tokenizer: Arc::default(),
                     record: RefCell::new(record),
                     live: live.clone(),
                     began: Instant::now(),
@@ -191,7 +190,7 @@ impl Core {
         let opening = handles.into_iter().map(async |handle| {
             let (core, id) = (self.clone(), handle.clone());
             let access = tokio::task::spawn_blocking(move || core.access(&id).map(Arc::new)).await;
-            (handle, access.unwrap_or_else(|_| Err(crashed())))
+            (handle, access.map_err(Error::crashed).flatten())
         });
         let Some(accesses) = stop.run_until_cancelled(futures_util::future::join_all(opening)).await else {
             return Vec::new();

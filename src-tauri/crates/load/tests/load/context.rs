@@ -1,16 +1,16 @@
 use crate::*;
 use tokenpace_core::Prompt;
 use tokenpace_load::{PrefixCache, Sweep};
-use tokenpace_measure::Tokenizer;
+use tokenpace_measure::count_tokens;
 use tokenpace_sim::Script;
 
 #[test]
 fn prompts_have_their_length_and_a_cold_cache() {
     let rig = Rig::new(model().prefill_ms(0.005).prefix_cache());
     let sweep = rig.sweep(LoadPlan { sweep: Sweep::Context, ..plan("1k 128k", 2) });
-    let (records, tokenizer) = (rig.simulator.requests(), Tokenizer::default());
+    let records = rig.simulator.requests();
     for (level, record) in sweep.levels.iter().zip([&records[0], &records[2]]) {
-        assert!((f64::from(tokenizer.count(&record.prompt)) - level.level).abs() < 10.0);
+        assert!((f64::from(count_tokens(&record.prompt)) - level.level).abs() < 10.0);
         assert!(level.cached_tokens.unwrap() <= 1.0);
     }
     assert!(sweep.levels[1].ttft_ms.p50.unwrap() > 640.0);

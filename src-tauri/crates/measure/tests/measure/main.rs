@@ -8,3 +8,4 @@ mod recordings;
 mod secrets;
 mod sockets;
 mod support;
+mod tokens;

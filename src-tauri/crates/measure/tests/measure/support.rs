@@ -1,11 +1,10 @@
 use proptest::test_runner::{Config, RngSeed};
 use serde_json::{Value, json};
-use std::sync::{Arc, LazyLock};
+use std::sync::Arc;
 use std::time::Duration;
 use tokenpace_measure::*;
 use tokenpace_sim::{Model, Script, Simulator};
 
-pub static TOKENIZER: LazyLock<Tokenizer> = LazyLock::new(Tokenizer::default);
 pub const DONE: &str = "data: [DONE]\n\n";
 
 pub fn seeded(cases: u32) -> Config {
@@ -46,7 +45,7 @@ pub fn replay(protocol: Protocol, reads: &[(f64, impl AsRef<[u8]>)]) -> Exchange
 }
 
 pub fn sample(exchange: &Exchange) -> Sample {
-    exchange.sample(Probe::Stream, 1, &TOKENIZER)
+    exchange.sample(Probe::Stream, 1)
 }
 
 pub fn scripted(script: Script) -> Simulator {
