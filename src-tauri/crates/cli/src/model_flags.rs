@@ -36,7 +36,8 @@ pub struct ModelFlags {
 
 impl ModelFlags {
     pub fn is_given(&self) -> bool {
-        self.endpoint.is_given() || self.auto || self.via_cli || !self.models.is_empty()
+        let names_models = self.all || !self.models.is_empty() || !self.effort.is_empty();
+        self.endpoint.is_given() || self.auto || self.via_cli || names_models
     }
 
     fn names(&self) -> Vec<String> {

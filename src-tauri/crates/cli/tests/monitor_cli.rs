@@ -28,6 +28,7 @@ fn a_monitor_is_added_edited_paused_and_removed() {
     assert_eq!(json(&home, &format!("{add} --every 15m --dry-run"))["requests"], 192);
     assert_eq!(json(&home, &add)["daily_use"]["requests"], 48);
     assert_eq!(json(&home, "monitor edit mine --every weekly")["monitor"]["schedule"], "every week");
+    assert_eq!(tokenpace(&home, "monitor edit mine --effort low").status.code(), Some(2), "it names no model");
     assert_eq!(json(&home, "monitor pause mine")["state"], "paused");
     assert_eq!(json(&home, "monitor run --once")["reports"], serde_json::json!([]));
     assert!(server.generations().is_empty());

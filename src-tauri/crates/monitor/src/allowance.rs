@@ -8,7 +8,33 @@ use std::cell::{Cell, RefCell};
 use std::collections::HashMap;
 use tokenpace_core::{Core, Lane, ModelRef, Run, Runner};
 use tokenpace_cost::{Budget, Prices, Tariff, Tokens, Workload, cost_of, dollars, estimate};
-use tokenpace_measure::{Cause, Error, Probe, Request, Result, Sample, text};
+use tokenpace_measure::{Cause, Error, Probe, Request, Result, Sample, Text, text};
+
+/// The models that can be checked, and the others with the reason: no provider, or no price to keep the cap by.
+pub(crate) fn sort_models(core: &Core, monitor: &Monitor) -> (Vec<ModelRef>, Vec<(ModelRef, Text)>) {
+    let (mut prices, mut ready, mut blocked) = (Prices::new(core), Vec::new(), Vec::new());
+    for model in monitor.models_to_check() {
+        let obstacle = match monitor.spec.daily_dollars {
+            Some(_) => known_tariff(&mut prices, &model).err(),
+            None => core.provider(&model.provider).err(),
+        };
+        match obstacle {
+            Some(error) => blocked.push((model, error.message)),
+            None => ready.push(model),
+        }
+    }
+    (ready, blocked)
+}
+
+fn known_tariff(prices: &mut Prices, model: &ModelRef) -> Result<Tariff> {
+    prices.of(model)?.ok_or_else(|| {
+        Error::failed(text!(
+            "The price of {0} is no longer known, so the cap in money cannot be kept; enter it under Prices.",
+            "{0} 的价格已未知，无法遵守金额上限；请在“价格”中填写。",
+            model.full_name()
+        ))
+    })
+}
 
 /// What a check may use. It holds for every attempt, retries included.
 pub(crate) struct Allowance {
@@ -33,16 +59,7 @@ impl Allowance {
         let mut most_dollars = 0.0;
         let money = spec.daily_dollars.map(|cap| {
             let mut prices = Prices::new(core);
-            let tariffs = models.iter().map(|model| {
-                let tariff = prices.of(model)?.ok_or_else(|| {
-                    Error::failed(text!(
-                        "The price of {0} is no longer known, so the cap in money cannot be kept; enter it under Prices.",
-                        "{0} 的价格已未知，无法遵守金额上限；请在“价格”中填写。",
-                        model.full_name()
-                    ))
-                })?;
-                Ok((model.clone(), tariff))
-            });
+            let tariffs = models.iter().map(|model| Ok((model.clone(), known_tariff(&mut prices, model)?)));
             let tariffs = tariffs.collect::<Result<_>>()?;
             let reserved = if monitor.day == today { monitor.reserved } else { 0.0 };
             let left = (cap - used.dollars - reserved).max(0.0);
@@ -64,8 +81,7 @@ impl Allowance {
         // What a check under way has set aside mostly comes back, so it counts only once it has cost a slot.
         let monitor =
             Monitor { reserved: monitor.skipped.as_ref().map_or(0.0, |_| monitor.reserved), ..monitor.clone() };
-        let mut models = monitor.models_to_check();
-        models.retain(|model| core.provider(&model.provider).is_ok());
+        let (models, _) = sort_models(core, &monitor);
         let fits = |day| Self::left(core, &monitor, &models, day).is_ok();
         monitor.day == day && !fits(day) && day.tomorrow().is_ok_and(fits)
     }

@@ -1,6 +1,6 @@
 //! A slot's life: claimed, checked, booked and told.
 
-use crate::allowance::{Allowance, used_by};
+use crate::allowance::{Allowance, sort_models, used_by};
 use crate::monitor::Monitor;
 use crate::{Alert, Finding, Health, Schedule, Used, alert, check, findings, log, store};
 use jiff::civil::Date;
@@ -40,7 +40,7 @@ pub(crate) struct Slot {
     /// Counted at once, so that a crash hides no use.
     booked: u32,
     reserved: f64,
-    /// Of the models whose provider is gone.
+    /// Of the models that cannot be checked.
     blocked: Vec<(ModelRef, Finding)>,
     pub run: Result<Option<RunHandle>>,
 }
@@ -51,13 +51,8 @@ impl Slot {
         let zone = TimeZone::system();
         let day = now.to_zoned_datetime(zone.clone()).date();
         let next_at = Schedule::parse(&seen.spec.schedule)?.next(seen.next_at, now, &zone);
-        let (mut models, mut blocked) = (Vec::new(), Vec::new());
-        for model in seen.models_to_check() {
-            match core.provider(&model.provider) {
-                Ok(_) => models.push(model),
-                Err(error) => blocked.push((model, Finding::blocked(now, error.message))),
-            }
-        }
+        let (models, blocked) = sort_models(core, seen);
+        let blocked = blocked.into_iter().map(|(model, reason)| (model, Finding::blocked(now, reason))).collect();
         let allowance = Allowance::left(core, seen, &models, day);
         let booked = if allowance.is_ok() { seen.spec.settings.requests_per_model() * models.len() as u32 } else { 0 };
         let reserved = allowance.as_ref().map_or(0.0, |allowance| allowance.most_dollars);

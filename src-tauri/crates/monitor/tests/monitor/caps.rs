@@ -85,6 +85,16 @@ fn the_cap_in_money_is_never_passed() {
 }
 
 #[test]
+fn a_model_that_loses_its_price_is_told_and_the_others_go_on() {
+    let scene = Scene::new(vec![quick("a"), quick("b")]);
+    ["a", "b"].into_iter().for_each(|model| price(&scene, model));
+    scene.add(&["a", "b"], |draft| draft.spec.daily_dollars = Some(9.0));
+    set_price(&scene.core, &ModelRef::new("local", "a"), None).unwrap();
+    assert_eq!([scene.hour(), scene.hour()], [vec![AlertKind::CannotCheck], vec![]]);
+    assert_eq!(scene.server.generations().iter().map(|it| it.body["model"].clone()).collect::<Vec<_>>(), ["b", "b"]);
+}
+
+#[test]
 fn a_raised_token_cap_cannot_pass_the_cap_in_money() {
     let scene = Scene::new(vec![Model::new("thinks").first_token_ms(1).interval_ms(0).reasoning(2000)]);
     price(&scene, "thinks");
