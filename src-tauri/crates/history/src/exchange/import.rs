@@ -75,13 +75,14 @@ pub fn import(core: &Core, name: &str, bytes: &[u8], location: Option<&str>) -> 
     Ok(Imported { added, skipped, sentence })
 }
 
-/// Whether the run was new. One that was deleted comes back.
+/// Whether the run was new. One that was deleted comes back, under the new label unless it was measured here.
 fn store(connection: &Connection, (mut run, replies): Incoming) -> rusqlite::Result<bool> {
     let mut known = connection.prepare_cached("SELECT deleted_at IS NOT NULL FROM runs WHERE id = ?")?;
     match known.query_row([&run.id], |row| row.get(0)).optional()? {
         Some(false) => return Ok(false),
         Some(true) => {
-            return connection.execute("UPDATE runs SET deleted_at = NULL WHERE id = ?", [&run.id]).map(|_| true);
+            let restore = "UPDATE runs SET deleted_at = NULL, location = iif(location IS NULL, NULL, ?) WHERE id = ?";
+            return connection.execute(restore, (&run.location, &run.id)).map(|_| true);
         }
         None => {}
     }

@@ -48,6 +48,16 @@ fn a_backup_restores_runs_as_this_computers_own() {
     assert_eq!([scene.core.run("latest").unwrap(), fresh.core.run("latest").unwrap()], [before.clone(), before]);
 }
 
+#[test]
+fn deleting_and_importing_again_corrects_a_label() {
+    let (scene, file) = (Scene::new(), office());
+    add(&scene, &file);
+    let ids: Vec<_> = scene.core.runs(2).unwrap().into_iter().map(|run| run.id).collect();
+    delete_runs(&scene.core, &ids).unwrap();
+    import(&scene.core, "file.jsonl", file.as_bytes(), Some("lab")).unwrap();
+    assert_eq!(scene.lines(), [("m @ lab".into(), vec![Some(100.0), Some(300.0)])]);
+}
+
 #[cfg(unix)]
 #[test]
 fn an_export_writes_through_a_link() {
