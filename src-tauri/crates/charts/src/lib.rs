@@ -44,7 +44,7 @@ impl Default for Look {
 }
 
 /// A drawn chart, on a transparent background.
-#[derive(Clone, Debug, Serialize, Deserialize, TS)]
+#[derive(Clone, Debug, Serialize, TS)]
 pub struct Chart {
     pub svg: String,
     pub width: u32,
@@ -56,7 +56,7 @@ pub struct Chart {
 }
 
 /// An area that explains itself on hover, in pixels from the chart's top left corner.
-#[derive(Clone, Debug, Serialize, Deserialize, TS)]
+#[derive(Clone, Debug, Serialize, TS)]
 pub struct Hotspot {
     pub x: f64,
     pub y: f64,

@@ -37,7 +37,7 @@ pub fn png(svg: &str) -> Result<Vec<u8>> {
     let failed =
         |cause: String| Error::failed(text!("The picture could not be drawn: {cause}", "无法绘制图片：{cause}"));
     let fonts = usvg::FontdbResolver::new(system_fonts);
-    // The SVG may come back from the web view, and must not bring files into the picture.
+    // No name in a chart may bring a file into the picture.
     let image_href = usvg::ImageHrefResolver { resolve_string: Box::new(|_, _, _| None), ..Default::default() };
     let resolvers = usvg::Resolvers { font: &fonts, image_href };
     let tree = usvg::Tree::from_data(svg.as_bytes(), &usvg::Options::default(), &resolvers)
