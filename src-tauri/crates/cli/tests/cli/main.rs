@@ -5,6 +5,7 @@ mod exits;
 mod killed;
 mod providers;
 mod real_servers;
+mod record_release;
 mod released;
 mod scripts;
 mod show;

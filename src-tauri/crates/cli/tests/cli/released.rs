@@ -1,36 +1,72 @@
 //! What was stored with a release must open whole in every later one.
-//! `tests/released` holds each release's database, and what that release read from it.
+//! `tests/released` holds each release's database, what that release read from it, and a history that it exported.
 
 use crate::tokenpace;
+use jiff::tz::TimeZone;
 use serde_json::{Map, Value, json};
 use std::fs;
 use std::path::{Path, PathBuf};
-use tokenpace_core::{Core, plain_json};
-use tokenpace_sim::{Failure, Model, Simulator};
+use tokenpace_core::{Core, RunKind, plain_json};
+use tokenpace_history::{Figure, Filter, changes, trend};
+use tokenpace_measure::{Metric, Quirks};
+use tokenpace_monitor::Watch;
 use tokenpace_testkit::Home;
 
 /// Worded anew on reading, or dependent on the day.
-const UNSTORED: [&str; 3] = ["advice", "today", "spend_today"];
+const UNSTORED: [&str; 5] = ["advice", "line", "sentence", "today", "spend_today"];
 
-fn folder() -> PathBuf {
+pub fn folder() -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/released")
 }
 
-fn read_all(home: &Home) -> Value {
+/// Reads every kind of stored value through the code that uses it. It sends no request.
+pub fn read_all(home: &Home) -> Value {
     let mut read = Map::new();
     for list in ["history", "providers", "monitor list", "suites", "prices", "route weights"] {
         read.insert(list.into(), tokenpace(home, &format!("{list} --json")).exits(0).json());
     }
     let core = Core::open_at(&home.data()).unwrap();
-    read.insert("draft".into(), json!(core.draft_of("lab").unwrap()));
-    for outline in core.runs(u32::MAX).unwrap() {
-        let run = core.run(&outline.id).unwrap();
-        let last_samples = run.models.iter().filter_map(|model| model.samples.last());
-        let replies: Vec<_> = last_samples.map(|sample| core.sample_detail(sample.id).unwrap()).collect();
-        assert!(tokenpace(home, &format!("show {} --format html", run.id)).exits(0).out.contains("</html>"));
-        read.insert(outline.id, json!({ "run": plain_json(&run), "replies": replies }));
+    for (name, arguments) in [
+        ("provider_draft", json!({ "id": "lab" })),
+        ("known_models", json!({ "provider": "lab" })),
+        ("setting", json!({ "name": "sets" })),
+        ("own_location", json!({})),
+        ("suite", json!({ "name": "cases" })),
+        ("quality_runs", json!({})),
+        ("monitor_draft", json!({ "id": "hourly" })),
+        ("model_prices", json!({ "models": [{ "provider": "openai", "model": "listed" }] })),
+    ] {
+        read.insert(name.into(), tokenpace_api::call(&core, name, arguments).unwrap());
     }
-    read.into()
+    let switch = tokenpace_api::call(&core, "audit_switch", json!({})).unwrap();
+    read.insert("audit_port".into(), switch["port"].clone());
+    read.insert("quirks".into(), json!(core.store().all::<Quirks>("quirks").unwrap()));
+    let watches = format!("monitor-watch-{}", read["monitor_draft"]["id"].as_str().unwrap());
+    read.insert("watches".into(), json!(core.store().all::<Watch>(&watches).unwrap()));
+    read.insert("index".into(), read_index(&core));
+    read.extend(core.runs(u32::MAX).unwrap().into_iter().map(|run| (run.id.clone(), read_run(home, &core, &run.id))));
+    // As it is written to the file, where an `f32` has become its digits.
+    serde_json::from_str(&Value::from(read).to_string()).unwrap()
+}
+
+fn read_run(home: &Home, core: &Core, id: &str) -> Value {
+    let run = core.run(id).unwrap();
+    let last_samples = run.models.iter().filter_map(|model| model.samples.last());
+    let replies: Vec<_> = last_samples.map(|sample| core.sample_detail(sample.id).unwrap()).collect();
+    let spend = tokenpace_cost::spend_of_run(core, &run).unwrap().models;
+    let has_detail = !matches!(run.kind, RunKind::Test | RunKind::Monitor);
+    let findings = has_detail.then(|| tokenpace(home, &format!("show {id} --json")).exits(0).json());
+    if run.kind != RunKind::Monitor {
+        assert!(tokenpace(home, &format!("show {id} --format html")).exits(0).out.contains("</html>"));
+    }
+    json!({ "run": plain_json(&run), "replies": replies, "spend": spend, "findings": findings })
+}
+
+fn read_index(core: &Core) -> Value {
+    let (all, zone) = (Filter::default(), TimeZone::UTC);
+    let lines = trend(core, &all, Figure::Metric(Metric::TtftMs), &zone).unwrap().lines.series;
+    let points = lines.iter().flat_map(|line| &line.points).map(|point| json!([point.x, point.y, point.failures]));
+    json!({ "points": points.collect::<Value>(), "changes": changes(core, &all, &zone).unwrap() })
 }
 
 /// A later release may add fields, but not lose or change any.
@@ -60,36 +96,15 @@ fn every_released_database_opens_whole() {
         fs::write(home.data().join("tokenpace.db"), fs::read(&database).unwrap()).unwrap();
         let then: Value = serde_json::from_slice(&fs::read(database.with_extension("json")).unwrap()).unwrap();
         assert_holds(&read_all(&home), &then, &database.display().to_string());
+
+        let (elsewhere, export) = (Home::new(), database.with_extension("jsonl"));
+        let imported = tokenpace(&elsewhere, &format!("import '{}' --json", export.display())).exits(0).json();
+        assert_eq!(imported["added"], 1);
+        let run = plain_json(&Core::open_at(&elsewhere.data()).unwrap().run("latest").unwrap());
+        assert_eq!(run["location"], "office");
+        assert_eq!(
+            run["models"][0]["samples"][0]["ttft_ms"],
+            then[run["id"].as_str().unwrap()]["run"]["models"][0]["samples"][0]["ttft_ms"]
+        );
     }
-}
-
-#[test]
-#[ignore = "makes the fixture of a new release"]
-fn record_this_release() {
-    let model = |id| Model::new(id).tokens(12).interval_ms(4);
-    let models = vec![model("a"), model("b").first_token_ms(90), model("flaky").fail_every(2, Failure::Cut)];
-    let server = Simulator::start(models).unwrap();
-    let home = Home::new();
-    home.write("cases.csv", "prompt,expected\nReply with one word: ready.,ready\n夏天的草地？,草\n");
-    let commands = [
-        &format!("providers add --name Lab --url {} -H X-Title:mine --field top_k=3 --parallel 2", server.url()),
-        "prices set --model lab/a --input 0.25 --output 2",
-        "route weights voice ttfa_ms=60 outcome=40",
-        "--provider lab --all --iterations 1",
-        "compare --provider lab --models a,b --max-rounds 2",
-        "load --provider lab --model a --concurrency 1,2 --requests 2",
-        "suites add cases.csv",
-        "eval --suite cases --provider lab --model a --pin",
-        "monitor add --name hourly --provider lab --model a",
-        "monitor check hourly",
-        "monitor pause hourly",
-    ];
-    commands.into_iter().for_each(|command| drop(tokenpace(&home, command).exits(0)));
-
-    let database = folder().join(concat!(env!("CARGO_PKG_VERSION"), ".db"));
-    fs::create_dir_all(folder()).unwrap();
-    // This fails where the file exists: a released fixture is never made again.
-    let copy = "VACUUM INTO ?";
-    Core::open_at(&home.data()).unwrap().store().read(|it| it.execute(copy, [database.to_str()])).unwrap();
-    fs::write(database.with_extension("json"), read_all(&home).to_string()).unwrap();
 }
