@@ -26,7 +26,7 @@ crate::calls! { |core|
 
     presets() -> Vec<Preset> = Ok(presets().to_vec());
     providers() -> Vec<ProviderView> = core.providers();
-    provider_draft(id: String) -> ProviderDraft = core.draft_of(&id);
+    provider_draft(id: String) -> ProviderDraft = core.draft_of(&id).map(ProviderDraft::without_usual_name);
     read_pasted(pasted: String) -> Pasted = read_pasted(&pasted);
     save_provider(draft: ProviderDraft, agreed: bool) -> ProviderView = core.save_provider(draft, agreed);
     remove_provider(id: String) -> () = core.remove_provider(&id);

@@ -7,7 +7,7 @@ use serde_json::Value;
 use std::collections::BTreeMap;
 use std::time::Duration;
 use tokenpace_core::{Core, Provider, block_on};
-use tokenpace_measure::{Connection, Endpoint, EndpointConfig, Error, Protocol, Result, Url, is_nearby, text};
+use tokenpace_measure::{Endpoint, EndpointConfig, Error, Protocol, Result, Url, is_nearby, text};
 use ts_rs::TS;
 
 const ADDRESS: &str = "https://models.dev/api.json";
@@ -123,8 +123,8 @@ pub fn fetch_catalogue(core: &Core, address: &str) -> Result<CatalogueInfo> {
     };
     let url =
         Url::parse(address).map_err(|cause| failed(text!("It is not a URL: {cause}.", "它不是 URL：{cause}。")))?;
-    let connection = Connection::new(&Endpoint::new(EndpointConfig::new(url, Protocol::Chat))?)?;
-    let catalogue = Catalogue::read(&block_on(connection.document(TIMEOUT)).map_err(|error| failed(error.message))?);
+    let endpoint = Endpoint::new(EndpointConfig::new(url, Protocol::Chat))?;
+    let catalogue = Catalogue::read(&block_on(endpoint.document(TIMEOUT)).map_err(|error| failed(error.message))?);
     let priced_models =
         catalogue.0.values().flat_map(|host| host.models.values()).filter(|entry| entry.tariff.is_some()).count();
     if priced_models == 0 {

@@ -4,12 +4,7 @@ use crate::{Live, LoadPlan, LoadRun, Selftest, Stakes, Sweep};
 use tokenpace_charts::{Chart, Draw, Lines, Look};
 use tokenpace_core::{ModelRef, RunKind, RunOutline};
 
-const SEARCHED_RUNS: u32 = 2000;
-const RECENT_SWEEPS: usize = 8;
-
-fn sweeps_among(runs: Vec<RunOutline>) -> Vec<RunOutline> {
-    runs.into_iter().filter(|run| run.kind == RunKind::Load).take(RECENT_SWEEPS).collect()
-}
+const RECENT_SWEEPS: u32 = 8;
 
 fn draw(charts: Vec<Lines>, look: Look) -> Vec<Chart> {
     charts.iter().map(|chart| chart.draw(&look)).collect()
@@ -25,6 +20,6 @@ tokenpace_core::calls! { |core|
     load_run(id: String) -> LoadRun = LoadRun::read(core, &id);
     load_charts(id: String, look: Look) -> Vec<Chart> = LoadRun::read(core, &id).map(|run| draw(run.sweeps.charts(), look));
     live_load_charts(live: Live, look: Look) -> Vec<Chart> = Ok(draw(live.charts(), look));
-    load_runs() -> Vec<RunOutline> = core.runs(SEARCHED_RUNS).map(sweeps_among);
+    load_runs() -> Vec<RunOutline> = core.runs_of_kind(RunKind::Load, RECENT_SWEEPS);
     selftest() -> Selftest = crate::selftest("");
 }

@@ -67,8 +67,6 @@ impl Traffic {
 }
 
 struct Driver {
-    /// What the streams' connections are made from.
-    first: Connection,
     destination: Arc<Destination>,
     traffic: Arc<Traffic>,
     news: Sender<News>,
@@ -83,14 +81,8 @@ pub(crate) async fn drive(
     news: Sender<News>,
 ) -> Result<()> {
     let step = traffic.step;
-    let driver = Arc::new(Driver {
-        first: Connection::new(&destination.endpoint)?,
-        destination,
-        traffic,
-        news,
-        began: OnceLock::new(),
-        next_index: step.concurrency.into(),
-    });
+    let driver =
+        Arc::new(Driver { destination, traffic, news, began: OnceLock::new(), next_index: step.concurrency.into() });
     let sending = async {
         match step.rate {
             Some(rate) => driver.at_rate(rate, starts.arrivals).await,
@@ -106,7 +98,8 @@ pub(crate) async fn drive(
 impl Driver {
     async fn in_streams(self: &Arc<Self>, starts: Starts) -> Result<()> {
         let Step { concurrency, requests, .. } = self.traffic.step;
-        let connections = (0..concurrency).map(|_| self.first.for_load()).collect::<Result<Vec<_>>>()?;
+        let connections =
+            (0..concurrency).map(|_| Connection::new(&self.destination.endpoint)).collect::<Result<Vec<_>>>()?;
         if starts.connect_ahead {
             let opening = stream::iter(&connections).for_each_concurrent(OPENED_AT_ONCE, Connection::open);
             self.destination.stop.run_until_cancelled(opening).await;
@@ -142,7 +135,7 @@ impl Driver {
             let Some(place) = room.clone().acquire_owned().await.ok().filter(|_| is_due && self.may_go_on()) else {
                 break;
             };
-            let connection = lock(&idle).pop().map_or_else(|| self.first.for_load(), Ok)?;
+            let connection = lock(&idle).pop().map_or_else(|| Connection::new(&self.destination.endpoint), Ok)?;
             let (driver, idle) = (self.clone(), idle.clone());
             tokio::spawn(async move {
                 driver.send(&connection, index, Some(planned)).await;

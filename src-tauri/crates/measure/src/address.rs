@@ -1,6 +1,6 @@
 //! A provider's address, from any usual way of writing it.
 
-use crate::{Error, Protocol, Result, text};
+use crate::{Error, Protocol, Result, Text, text};
 use url::{Host, Url};
 
 /// Query parameters that are known to hold no secret.
@@ -63,15 +63,17 @@ fn absolute(written: &str) -> Result<Url> {
         })
     };
     // The address itself stays out of the message: it may hold a key.
-    let reason = match parsed {
-        Ok(url) if url.host_str().is_some_and(|host| host.contains(['{', '}'])) => "fill in the part in braces".into(),
+    let Text { en, zh } = match parsed {
+        Ok(url) if url.host_str().is_some_and(|host| host.contains(['{', '}'])) => {
+            text!("fill in the part in braces", "请填写花括号中的部分")
+        }
         Ok(url) if matches!(url.scheme(), "http" | "https") => return Ok(url),
-        Ok(_) => "only http and https work".into(),
-        Err(error) => error.to_string(),
+        Ok(_) => text!("only http and https work", "只支持 http 和 https"),
+        Err(error) => text!("{error}", "格式有误：{error}"),
     };
     Err(Error::invalid(text!(
-        "The URL cannot be used ({reason}); write it like https://api.example.com/v1.",
-        "无法使用该 URL（{reason}）；请写成 https://api.example.com/v1 的形式。"
+        "The URL cannot be used ({en}); write it like https://api.example.com/v1.",
+        "无法使用该 URL（{zh}）；请写成 https://api.example.com/v1 的形式。"
     )))
 }
 

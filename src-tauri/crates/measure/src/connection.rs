@@ -1,7 +1,8 @@
 //! One worker's connection, and the two moments that the HTTP client hides: connected, and request written.
 
+use crate::failure::Scene;
 use crate::link::Link;
-use crate::{Endpoint, EndpointConfig, Error, Protocol, Result, is_loopback, text};
+use crate::{Endpoint, EndpointConfig, Error, Failure, Protocol, Result, is_loopback, text};
 use bytes::Bytes;
 use http_body::{Body, Frame, SizeHint};
 use std::convert::Infallible;
@@ -17,60 +18,65 @@ pub(crate) const CONNECT_TIMEOUT: Duration = Duration::from_secs(20);
 pub(crate) const IDLE_TIMEOUT: Duration = Duration::from_secs(4);
 
 /// Serves one request at a time, so that the time spent connecting belongs to that request.
-/// It is timed at its socket unless a proxy stands between.
 pub struct Connection {
     endpoint: Arc<Endpoint>,
-    client: reqwest::Client,
-    link: Option<Link>,
+    way: Way,
     connecting: Arc<Mutex<Option<Duration>>>,
+}
+
+enum Way {
+    /// Timed at the socket.
+    Direct(Link),
+    Proxied(reqwest::Client),
 }
 
 impl Connection {
     pub fn new(endpoint: &Arc<Endpoint>) -> Result<Self> {
         let connecting = Arc::<Mutex<Option<Duration>>>::default();
-        let took = connecting.clone();
-        let timing = tower::layer::layer_fn(move |inner| TimedConnector { inner, took: took.clone() });
-        let client = client(endpoint, reqwest::Client::builder().connector_layer(timing))?;
-        Ok(Self { endpoint: endpoint.clone(), client, link: Link::to(endpoint), connecting })
+        let way = if endpoint.is_proxied() {
+            let took = connecting.clone();
+            let timing = tower::layer::layer_fn(move |inner| TimedConnector { inner, took: took.clone() });
+            Way::Proxied(client(endpoint, reqwest::Client::builder().connector_layer(timing))?)
+        } else {
+            Way::Direct(Link::default())
+        };
+        Ok(Self { endpoint: endpoint.clone(), way, connecting })
     }
 
-    pub fn endpoint(&self) -> &Arc<Endpoint> {
+    pub(crate) fn endpoint(&self) -> &Endpoint {
         &self.endpoint
     }
 
-    /// One more connection, for one of many streams, which shares what it can with this one.
-    pub fn for_load(&self) -> Result<Self> {
-        match Link::to(&self.endpoint) {
-            None => Self::new(&self.endpoint),
-            link => Ok(Self {
-                endpoint: self.endpoint.clone(),
-                client: self.client.clone(),
-                link,
-                connecting: Arc::default(),
-            }),
+    /// Connects ahead of the first request, which will meet and report whatever goes wrong here.
+    pub async fn open(&self) {
+        if let Way::Direct(link) = &self.way {
+            link.open(&self.endpoint).await.ok();
         }
     }
 
-    /// Connects a load connection ahead of its first request, which will meet and report whatever goes wrong here.
-    pub async fn open(&self) {
-        self.open_link().await;
-    }
-
-    pub(crate) async fn open_link(&self) -> Option<&Link> {
-        let link = self.link.as_ref()?;
-        let took = link.open(&self.endpoint).await.ok()?;
-        *self.connecting.lock().ok()? = took;
-        Some(link)
-    }
-
-    pub(crate) fn get(&self, url: Url) -> reqwest::RequestBuilder {
-        self.client.get(url).headers(self.endpoint.headers.clone())
-    }
-
     /// `written` is set when the request goes onto an open connection.
-    pub(crate) fn post(&self, url: Url, body: Bytes, written: Arc<OnceLock<Instant>>) -> reqwest::RequestBuilder {
-        let body = reqwest::Body::wrap(StampedBody { body: Some(body), written });
-        self.client.post(url).headers(self.endpoint.headers.clone()).body(body)
+    pub(crate) async fn post(
+        &self,
+        scene: &Scene<'_>,
+        body: Bytes,
+        written: Arc<OnceLock<Instant>>,
+    ) -> Result<(reqwest::Response, Option<&Link>), Failure> {
+        let url = self.endpoint.generation_url(scene.model);
+        match &self.way {
+            Way::Direct(link) => {
+                let took = link.open(&self.endpoint).await.map_err(|error| scene.unconnected(&*error))?;
+                if let Ok(mut connecting) = self.connecting.lock() {
+                    *connecting = took;
+                }
+                let response = link.post(&self.endpoint, &url, body, written).await.map_err(|_| Failure::cut())?;
+                Ok((response, Some(link)))
+            }
+            Way::Proxied(client) => {
+                let body = reqwest::Body::wrap(StampedBody { body: Some(body), written });
+                let request = client.post(url).headers(self.endpoint.headers.clone()).body(body);
+                Ok((request.send().await.map_err(|error| scene.transport(&error))?, None))
+            }
+        }
     }
 
     pub(crate) fn has_just_connected(&self) -> bool {
@@ -88,7 +94,7 @@ pub fn web_client(url: &Url) -> Result<reqwest::Client> {
     client(&*Endpoint::new(EndpointConfig::new(url.clone(), Protocol::default()))?, reqwest::Client::builder())
 }
 
-fn client(endpoint: &Endpoint, builder: reqwest::ClientBuilder) -> Result<reqwest::Client> {
+pub(crate) fn client(endpoint: &Endpoint, builder: reqwest::ClientBuilder) -> Result<reqwest::Client> {
     let builder = builder
         .tls_backend_preconfigured(endpoint.tls.clone())
         // A redirect would carry the key to wherever it points.

@@ -1,4 +1,4 @@
-use crate::Text;
+use crate::{Text, text};
 use serde::Serialize;
 use std::fmt;
 use ts_rs::TS;
@@ -44,6 +44,11 @@ impl Error {
 
     pub fn failed(message: Text) -> Self {
         Self::new(Code::Failed, message)
+    }
+
+    /// Work on another thread panicked.
+    pub fn crashed(error: tokio::task::JoinError) -> Self {
+        Self::failed(text!("Tokenpace met an error of its own: {error}.", "Tokenpace 内部出错：{error}。"))
     }
 }
 

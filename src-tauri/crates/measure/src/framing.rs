@@ -2,6 +2,7 @@
 //!
 //! Servers mix server-sent events, JSON lines and bare multi-line JSON (Gemini's errors) in one body, and some
 //! leave out the blank line, so a strict parser of any one form drops events or stamps them late.
+//! Behind a proxy that drops its query, Gemini streams one JSON array instead.
 
 use std::mem;
 
@@ -23,11 +24,21 @@ pub(crate) struct Framer {
     event_is_server_sent: bool,
     event_is_error: bool,
     after_carriage_return: bool,
+    has_begun: bool,
+    array: Option<Array>,
 }
 
 impl Framer {
     /// False once an event is past the limit.
     pub fn push(&mut self, mut bytes: &[u8], reader: &mut impl Reader) -> bool {
+        if !self.has_begun
+            && let Some(first) = bytes.trim_ascii_start().first()
+        {
+            (self.has_begun, self.array) = (true, (*first == b'[').then(Array::default));
+        }
+        if let Some(array) = &mut self.array {
+            return bytes.iter().all(|byte| array.push(*byte, reader));
+        }
         while let Some(end) = memchr::memchr2(b'\n', b'\r', bytes) {
             let ends_crlf = self.after_carriage_return && end == 0 && bytes[0] == b'\n';
             self.after_carriage_return = bytes[end] == b'\r';
@@ -96,5 +107,34 @@ impl Framer {
             reader.error_event(data);
         }
         is_whole
+    }
+}
+
+/// The objects of a JSON array, each an event from the moment that its last brace arrives.
+#[derive(Default)]
+struct Array {
+    object: Vec<u8>,
+    depth: usize,
+    in_string: bool,
+    escaped: bool,
+}
+
+impl Array {
+    /// False once an object is past the limit.
+    fn push(&mut self, byte: u8, reader: &mut impl Reader) -> bool {
+        match byte {
+            _ if self.depth == 0 && byte != b'{' => return true,
+            _ if mem::take(&mut self.escaped) => {}
+            b'"' => self.in_string = !self.in_string,
+            _ if self.in_string => self.escaped = byte == b'\\',
+            b'{' => self.depth += 1,
+            b'}' => self.depth -= 1,
+            _ => {}
+        }
+        self.object.push(byte);
+        if self.depth == 0 {
+            reader.event(&String::from_utf8_lossy(&mem::take(&mut self.object)), false);
+        }
+        self.object.len() <= LARGEST_EVENT
     }
 }

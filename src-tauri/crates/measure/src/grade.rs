@@ -181,7 +181,7 @@ pub struct GroupScores {
 }
 
 /// Scores every criterion, at the default weights.
-pub fn score_criteria(samples: &[Sample]) -> Vec<CriterionScore> {
+pub(crate) fn score_criteria(samples: &[Sample]) -> Vec<CriterionScore> {
     let score = |criterion: Criterion| CriterionScore {
         criterion,
         group: criterion.group(),
@@ -192,7 +192,7 @@ pub fn score_criteria(samples: &[Sample]) -> Vec<CriterionScore> {
 }
 
 /// The weighted mean of the criteria that were measured, rounded half up.
-pub fn weighted_score<'a>(criteria: impl IntoIterator<Item = &'a CriterionScore>) -> Option<u32> {
+pub(crate) fn weighted_score<'a>(criteria: impl IntoIterator<Item = &'a CriterionScore>) -> Option<u32> {
     let measured = criteria.into_iter().filter_map(|criterion| Some((criterion.weight, criterion.score?)));
     let (weights, points) =
         measured.fold((0.0, 0.0), |(weights, points), (weight, score)| (weights + weight, points + weight * score));

@@ -57,11 +57,6 @@ pub(crate) struct Link {
 }
 
 impl Link {
-    /// `None` where requests have to go through a proxy.
-    pub fn to(endpoint: &Endpoint) -> Option<Self> {
-        (!endpoint.is_proxied()).then(Self::default)
-    }
-
     /// Gives the time that connecting took, or `None` if the link was open.
     pub async fn open(&self, endpoint: &Endpoint) -> Outcome<Option<Duration>> {
         let mut sender = self.sender.lock().await;
@@ -76,7 +71,8 @@ impl Link {
         }
         *sender = None;
         let began = Instant::now();
-        *sender = Some(tokio::time::timeout(CONNECT_TIMEOUT, Box::pin(self.connect(endpoint))).await??);
+        let connected = tokio::time::timeout(CONNECT_TIMEOUT, Box::pin(self.connect(endpoint))).await;
+        *sender = Some(connected.map_err(std::io::Error::from)??);
         self.moments.arrived(Instant::now());
         Ok(Some(began.elapsed()))
     }

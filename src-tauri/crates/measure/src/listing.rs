@@ -1,7 +1,9 @@
 //! A provider's list of models.
 
+use crate::connection::client;
 use crate::failure::{Failure, Scene};
-use crate::{Connection, Error, Result, Status, text};
+use crate::{Endpoint, Error, Result, Status, text};
+use reqwest::{Client, RequestBuilder};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use std::collections::BTreeMap;
@@ -73,7 +75,7 @@ impl ListedModel {
     }
 }
 
-impl Connection {
+impl Endpoint {
     /// Every page of the listing, sorted by id and without duplicates.
     pub async fn list_models(&self, timeout: Duration) -> Result<Vec<ListedModel>> {
         self.listing(timeout).await.map_err(|failure| Error::failed(failure.message))
@@ -81,18 +83,19 @@ impl Connection {
 
     /// As `list_models`, for a caller that tells failures apart.
     pub async fn listing(&self, timeout: Duration) -> Result<Vec<ListedModel>, Failure> {
-        let endpoint = self.endpoint();
-        let scene = Scene { endpoint, model: "" };
-        let listing = &endpoint.protocol().dialect().listing;
+        let client =
+            client(self, Client::builder()).map_err(|error| Failure::new(Status::ConnectError, error.message))?;
+        let scene = Scene { endpoint: self, model: "" };
+        let listing = &self.protocol().dialect().listing;
         let mut models = BTreeMap::new();
         let mut cursor: Option<(String, String)> = None;
         for _ in 0..MOST_PAGES {
             let paging = cursor.as_ref().map(|(name, value)| (name.as_str(), value.as_str()));
-            let url = endpoint.url_of(listing.path, listing.query.into_iter().chain(paging));
-            let page = self.page(url, timeout, &scene).await?;
+            let url = self.url_of(listing.path, listing.query.into_iter().chain(paging));
+            let page = self.page(client.get(url).timeout(timeout)).await?;
             let listed = (listing.models)(&page).ok_or_else(|| scene.foreign_body(""))?;
             for mut model in listed {
-                model.id = endpoint.redactor().in_reply(&model.id).into_owned();
+                model.id = self.redactor().in_reply(&model.id).into_owned();
                 models.insert(model.id.clone(), model);
             }
             let next = (listing.next_page)(&page);
@@ -112,13 +115,14 @@ impl Connection {
 
     /// The JSON at the endpoint's own URL.
     pub async fn document(&self, timeout: Duration) -> Result<Value> {
-        let scene = Scene { endpoint: self.endpoint(), model: "" };
-        let page = self.page(self.endpoint().base().clone(), timeout, &scene).await;
-        page.map_err(|failure| Error::failed(failure.message))
+        let request = client(self, Client::builder())?.get(self.base().clone()).timeout(timeout);
+        self.page(request).await.map_err(|failure| Error::failed(failure.message))
     }
 
-    async fn page(&self, url: url::Url, timeout: Duration, scene: &Scene<'_>) -> Result<Value, Failure> {
-        let mut response = self.get(url).timeout(timeout).send().await.map_err(|error| scene.transport(&error))?;
+    async fn page(&self, request: RequestBuilder) -> Result<Value, Failure> {
+        let scene = Scene { endpoint: self, model: "" };
+        let mut response =
+            request.headers(self.headers.clone()).send().await.map_err(|error| scene.transport(&error))?;
         let mut body = Vec::new();
         while let Some(bytes) = response.chunk().await.map_err(|error| scene.transport(&error))? {
             body.extend_from_slice(&bytes);

@@ -140,33 +140,22 @@ impl Connection {
         }
     }
 
+    /// Sends the request, and once more if its connection turns out to have been closing.
     async fn deliver(
         &self,
         scene: &Scene<'_>,
         body: Bytes,
         written: &mut Arc<OnceLock<Instant>>,
     ) -> Result<(reqwest::Response, Option<&Link>), Failure> {
-        let url = self.endpoint().generation_url(scene.model);
         self.take_connect_time();
         let began = Instant::now();
-        // A link that cannot be opened leaves the request to the HTTP client, whose errors name the cause.
-        let attempt = async |written| match self.open_link().await {
-            Some(link) => match link.post(self.endpoint(), &url, body.clone(), written).await {
-                Ok(response) => Ok((response, Some(link))),
-                Err(_) => Err(Failure::cut()),
-            },
-            None => match self.post(url.clone(), body.clone(), written).send().await {
-                Ok(response) => Ok((response, None)),
-                Err(error) => Err(scene.transport(&error)),
-            },
-        };
         let was_stale = |failure: &Failure| {
             failure.status == Status::StreamCut && began.elapsed() < STALE_CONNECTION && !self.has_just_connected()
         };
-        match attempt(written.clone()).await {
+        match self.post(scene, body.clone(), written.clone()).await {
             Err(failure) if was_stale(&failure) => {
                 *written = Arc::default();
-                attempt(written.clone()).await
+                self.post(scene, body, written.clone()).await
             }
             delivered => delivered,
         }

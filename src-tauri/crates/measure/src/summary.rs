@@ -1,9 +1,10 @@
 //! What one model's samples add up to.
 
+use crate::grade::{score_criteria, weighted_score};
 use crate::{
     Average, Cause, Criterion, CriterionScore, Flag, Grade, Group, GroupScores, Metric, Probe, Sample, Status,
 };
-use crate::{Text, TokenSource, score_criteria, text, weighted_score};
+use crate::{Text, TokenSource, text};
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 use ts_rs::TS;

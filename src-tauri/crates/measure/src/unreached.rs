@@ -2,7 +2,7 @@
 
 use crate::failure::Scene;
 use crate::{Cause, Failure, Status, host_and_port, is_nearby, text};
-use std::error::Error as _;
+use std::error::Error;
 use std::io::ErrorKind;
 
 impl Scene<'_> {
@@ -19,17 +19,23 @@ impl Scene<'_> {
 
     pub fn transport(&self, error: &reqwest::Error) -> Failure {
         // The outermost error holds the URL with its query, so only its sources are read.
-        let sources = || std::iter::successors(error.source(), |source| (*source).source());
+        match error.source() {
+            _ if error.is_timeout() => self.unanswered(),
+            Some(source) if error.is_connect() => self.unconnected(source),
+            _ => Failure::cut(),
+        }
+    }
+
+    pub fn unconnected(&self, error: &(dyn Error + 'static)) -> Failure {
+        let sources = || std::iter::successors(Some(error), |source| (*source).source());
         let reason = self.quote(&sources().last().map(ToString::to_string).unwrap_or_default());
         let kind =
             sources().filter_map(|source| source.downcast_ref::<std::io::Error>()).last().map(std::io::Error::kind);
         let names = |words: &[&str]| sources().any(|source| words.iter().any(|word| source.to_string().contains(word)));
         let host = host_and_port(self.endpoint.base());
         let failure = |message| Failure::new(Status::ConnectError, message);
-        if error.is_timeout() {
+        if kind == Some(ErrorKind::TimedOut) {
             self.unanswered()
-        } else if !error.is_connect() {
-            Failure::cut()
         } else if names(&["certificate"]) {
             failure(text!(
                 "The certificate of {host} is not trusted ({reason}); if it is your own, add its CA to the provider.",

@@ -98,7 +98,7 @@ impl Wire {
 
     fn as_curl(&self, endpoint: &Endpoint) -> String {
         let quote = |word: &str| format!("'{}'", word.replace('\'', r"'\''"));
-        let key_header = endpoint.config.key_header.as_deref().unwrap_or(endpoint.protocol().dialect().key_header);
+        let key_header = endpoint.config.key_header.as_deref().unwrap_or(endpoint.protocol().key_header());
         let mut lines = vec![format!("curl --no-buffer {}", quote(&self.url))];
         for (name, value) in self.request_headers.iter().filter(|(name, _)| name != "user-agent") {
             let holds_key = endpoint.config.key.is_some() && name.eq_ignore_ascii_case(key_header);

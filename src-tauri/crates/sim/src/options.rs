@@ -30,10 +30,6 @@ impl Options {
         Self { key: Some(key.into()), ..self }
     }
 
-    pub fn requests_per_minute(self, requests: usize) -> Self {
-        self.rate_limit(requests, Duration::from_secs(60))
-    }
-
     /// Answers 429 past that many generation requests in any such window, and sends rate-limit headers.
     pub fn rate_limit(self, requests: usize, window: Duration) -> Self {
         Self { rate_limit: Some((requests, window)), ..self }

@@ -17,10 +17,6 @@ pub struct Interval {
 }
 
 impl Interval {
-    pub fn contains(self, value: f64) -> bool {
-        (self.low..=self.high).contains(&value)
-    }
-
     /// The interval of a ratio whose logarithm is `centre`, give or take `margin`.
     pub(crate) fn of_log(centre: f64, margin: f64) -> Self {
         Self { low: (centre - margin).exp(), high: (centre + margin).exp() }

@@ -53,6 +53,12 @@ pub(super) fn vendor_variable(provider: &Provider) -> Option<&'static str> {
     preset.all_variables().map(String::as_str).find(|name| variable_value(name).is_some())
 }
 
+/// The variable that outranks a saved key: the one that the user chose, or else the scripts', if it is set.
+pub(super) fn outranking_variable(provider: &Provider) -> Option<&str> {
+    let of_scripts = provider.preset().and_then(|preset| preset.script_variable.as_deref());
+    provider.key_variable.as_deref().or(vendor_variable(provider).filter(|found| Some(*found) == of_scripts))
+}
+
 impl Core {
     /// May wait for the keyring, so call it before any clock starts.
     pub fn access(&self, id: &str) -> Result<Access> {
@@ -69,37 +75,34 @@ impl Core {
 
     /// The chosen variable, or else the scripts' variable, the saved key, and the vendor's variable, in that order.
     pub(super) fn find_secrets(&self, provider: &Provider) -> Result<(Secrets, Option<Text>)> {
-        let found = vendor_variable(provider);
-        let script_variable = provider.preset().and_then(|preset| preset.script_variable.as_deref());
-        let outranking = provider.key_variable.as_deref().or(found.filter(|found| Some(*found) == script_variable));
+        let outranking = outranking_variable(provider);
         let holds_key_alone = provider.has_key && provider.secret_headers.is_empty() && provider.proxy.is_none();
         let saved = match self.saved_secrets(provider, outranking.is_some() && holds_key_alone) {
-            Err(_) if found.is_some() && holds_key_alone => Secrets::default(),
+            Err(_) if vendor_variable(provider).is_some() && holds_key_alone => Secrets::default(),
             saved => saved?,
         };
         let place = provider.vault.as_ref().map(|vault| match vault.store {
             KeyStore::Keyring => text!("the keyring", "密钥环"),
             KeyStore::Memory => text!("memory", "内存"),
         });
-        let variable = outranking.or(found.filter(|_| saved.key.is_none()));
-        with_variable(saved, place, variable)
+        with_variable(provider, saved, place, outranking)
     }
 
     fn saved_secrets(&self, provider: &Provider, needless: bool) -> Result<Secrets> {
         let Some(vault) = provider.vault.as_ref().filter(|_| !needless) else { return Ok(Secrets::default()) };
         let origin = provider.base()?.origin().ascii_serialization();
-        let name = &provider.name;
+        let Text { en, zh } = provider.shown_name();
         self.0.vaults.read(vault)?.filter(|secrets| secrets.origin == origin).ok_or_else(|| {
             Error::new(
                 Code::Keyring,
                 match vault.store {
                     KeyStore::Memory => text!(
-                        "The key for {name} was held in memory only, and is gone; enter it again.",
-                        "{name} 的密钥只保存在内存中，现已丢失；请重新输入。"
+                        "The key for {en} was held in memory only, and is gone; enter it again.",
+                        "{zh} 的密钥只保存在内存中，现已丢失；请重新输入。"
                     ),
                     KeyStore::Keyring => text!(
-                        "The keyring has no key for {name} at this address; enter it again.",
-                        "密钥环中没有 {name} 在此地址的密钥；请重新输入。"
+                        "The keyring has no key for {en} at this address; enter it again.",
+                        "密钥环中没有 {zh} 在此地址的密钥；请重新输入。"
                     ),
                 },
             )
@@ -107,13 +110,15 @@ impl Core {
     }
 }
 
-/// Puts a variable's value in the key's place, and says where the key is from.
+/// Takes the key from the `outranking` variable or, where `secrets` hold none, from the vendor's.
+/// Also says where the key is from, which is otherwise `place`.
 pub(super) fn with_variable(
+    provider: &Provider,
     secrets: Secrets,
     place: Option<Text>,
-    variable: Option<&str>,
+    outranking: Option<&str>,
 ) -> Result<(Secrets, Option<Text>)> {
-    let Some(variable) = variable else {
+    let Some(variable) = outranking.or(vendor_variable(provider).filter(|_| !secrets.hold_a_key())) else {
         let place = place.filter(|_| secrets.key.is_some());
         return Ok((secrets, place));
     };
@@ -132,11 +137,11 @@ impl Access {
         if let Some(preset) =
             provider.preset().filter(|preset| !secrets.travel() && preset.is_at(&base) && !is_nearby(&base))
         {
-            let name = &preset.name;
+            let Text { en, zh } = &preset.name;
             let variable = preset.all_variables().next().map_or("", String::as_str);
             return Err(Error::invalid(text!(
-                "There is no key for {name}; save one for this provider, or set {variable}.",
-                "没有 {name} 的密钥；请为该服务商保存密钥，或设置 {variable}。"
+                "There is no key for {en}; save one for this provider, or set {variable}.",
+                "没有 {zh} 的密钥；请为该服务商保存密钥，或设置 {variable}。"
             )));
         }
         Ok(Self { endpoint: endpoint(&provider, base, secrets)?, provider, key_from })

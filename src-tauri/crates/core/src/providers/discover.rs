@@ -7,15 +7,14 @@ use crate::{Core, block_on};
 use futures_util::future::join_all;
 use serde::Serialize;
 use std::time::Duration;
-use tokenpace_measure::{
-    Cause, Connection, Endpoint, EndpointConfig, Result, Text, Url, host_and_port, is_loopback, text,
-};
+use tokenpace_measure::{Cause, Endpoint, EndpointConfig, Result, Text, Url, host_and_port, is_loopback, text};
 use ts_rs::TS;
 
 const PATIENCE: Duration = Duration::from_millis(1500);
 
 #[derive(Clone, Serialize, TS)]
 pub struct Found {
+    pub name: Text,
     pub description: Text,
     /// Ready to save.
     pub draft: ProviderDraft,
@@ -37,6 +36,7 @@ impl Core {
         let keys = unsaved.filter_map(|preset| {
             let variable = preset.all_variables().find(|name| variable_value(name).is_some())?;
             Some(Found {
+                name: preset.name.clone(),
                 description: text!("A key in {variable}", "{variable} 中的密钥"),
                 draft: ProviderDraft { key_variable: Some(variable.clone()), ..draft(preset, &preset.url) },
             })
@@ -46,7 +46,7 @@ impl Core {
 }
 
 fn draft(preset: &Preset, url: &str) -> ProviderDraft {
-    let (name, protocol) = (preset.name.clone(), Some(preset.protocol));
+    let (name, protocol) = (preset.name.en.clone(), Some(preset.protocol));
     ProviderDraft { name, protocol, preset: Some(preset.id.clone()), url: url.into(), ..ProviderDraft::default() }
 }
 
@@ -60,19 +60,15 @@ fn local_addresses() -> Vec<(&'static Preset, Url)> {
         }
         Err(_) => {
             let local = presets().iter().filter(|preset| preset.local);
-            local
-                .flat_map(|preset| {
-                    preset.older_url.iter().chain([&preset.url]).filter_map(move |url| address(preset, url))
-                })
-                .collect()
+            local.flat_map(|preset| preset.urls().filter_map(move |url| address(preset, url))).collect()
         }
     }
 }
 
 async fn server_at(preset: &Preset, url: Url) -> Option<Found> {
     let host = host_and_port(&url);
-    let connection = Connection::new(&Endpoint::new(EndpointConfig::new(url.clone(), preset.protocol)).ok()?).ok()?;
-    let description = match connection.listing(PATIENCE).await {
+    let endpoint = Endpoint::new(EndpointConfig::new(url.clone(), preset.protocol)).ok()?;
+    let description = match endpoint.listing(PATIENCE).await {
         Ok(models) => match models.iter().filter(|model| model.chat).count() {
             1 => text!("Running at {host}, with 1 model", "正在 {host} 运行，有 1 个模型"),
             count => text!("Running at {host}, with {count} models", "正在 {host} 运行，有 {count} 个模型"),
@@ -82,5 +78,5 @@ async fn server_at(preset: &Preset, url: Url) -> Option<Found> {
         }
         Err(_) => return None,
     };
-    Some(Found { description, draft: draft(preset, url.as_str().trim_end_matches('/')) })
+    Some(Found { name: preset.name.clone(), description, draft: draft(preset, url.as_str().trim_end_matches('/')) })
 }

@@ -1,6 +1,6 @@
 //! A provider as the user fills it in, and its separation into what may be stored and what is secret.
 
-use super::{Preset, Provider};
+use super::{Preset, Provider, presets};
 use crate::secrets::{KeyStore, Secrets};
 use secrecy::ExposeSecret;
 use serde::{Deserialize, Serialize};
@@ -56,11 +56,24 @@ pub(super) fn names_credential(name: &str) -> bool {
     CREDENTIAL_WORDS.iter().any(|word| name.contains(word))
 }
 
+/// Whether some protocol or preset takes its key in this header.
+pub(super) fn is_key_header(name: &str) -> bool {
+    let of_presets = presets().iter().filter_map(|preset| preset.key_header.as_deref());
+    of_presets.chain(Protocol::ALL.map(Protocol::key_header)).any(|known| known.eq_ignore_ascii_case(name))
+}
+
 pub(super) fn filled(text: Option<impl AsRef<str>>) -> Option<String> {
     text.map(|text| text.as_ref().trim().to_owned()).filter(|text| !text.is_empty())
 }
 
 impl Secrets {
+    /// Whether they include a key, even one written as a header or into the URL.
+    pub(super) fn hold_a_key(&self) -> bool {
+        self.key.is_some()
+            || self.headers.iter().any(|(name, _)| is_key_header(name))
+            || self.query.iter().any(|(name, _)| name == "key" || is_key_header(name))
+    }
+
     fn key_is_in(&self, text: &str) -> bool {
         self.key.as_ref().is_some_and(|key| key.len() >= SHORTEST_REAL_KEY && text.contains(key))
     }
@@ -90,6 +103,12 @@ impl ProviderDraft {
             parallel: provider.parallel,
             typed_models: provider.typed_models,
         }
+    }
+
+    /// For a form, which shows the preset's name in the user's language where the name is empty.
+    pub(crate) fn without_usual_name(self) -> Self {
+        let is_usual = self.preset.as_deref().and_then(Preset::named).is_some_and(|preset| preset.name.en == self.name);
+        if is_usual { Self { name: String::new(), ..self } } else { self }
     }
 
     /// Gives the provider without an id, and its secrets, with those that the draft leaves alone taken from `kept`.
@@ -126,7 +145,9 @@ impl ProviderDraft {
         secrets.proxy = with_login.flatten();
 
         let provider = Provider {
-            name: filled(Some(self.name)).or(preset.map(|preset| preset.name.clone())).unwrap_or(host_and_port(&base)),
+            name: filled(Some(self.name))
+                .or(preset.map(|preset| preset.name.en.clone()))
+                .unwrap_or(host_and_port(&base)),
             preset: preset.map(|preset| preset.id.clone()),
             url: if base.query().is_none() { base.as_str().trim_end_matches('/').into() } else { base.into() },
             protocol,

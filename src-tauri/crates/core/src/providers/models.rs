@@ -5,7 +5,7 @@ use crate::{Core, block_on};
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 use std::time::Duration;
-use tokenpace_measure::{Connection, Error, ListedModel, Result, text};
+use tokenpace_measure::{Error, ListedModel, Result, text};
 use ts_rs::TS;
 
 pub(super) const LISTINGS: &str = "listing";
@@ -49,7 +49,7 @@ impl Core {
     /// Asks the provider, and remembers the answer.
     pub fn list_models(&self, provider: &str) -> Result<ModelList> {
         let access = self.access(provider)?;
-        let listed = block_on(Connection::new(&access.endpoint)?.list_models(LISTING_TIMEOUT))?;
+        let listed = block_on(access.endpoint.list_models(LISTING_TIMEOUT))?;
         let list = ModelList { listed, listed_at: Some(Timestamp::now()), typed: Vec::new() };
         if !access.provider.is_simulated() {
             self.store().put(LISTINGS, &access.provider.id, &list)?;

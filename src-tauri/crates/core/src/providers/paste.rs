@@ -1,6 +1,6 @@
 //! A pasted curl command or URL as a provider. The text is only read, never run.
 
-use super::draft::{credential_field, names_credential};
+use super::draft::{credential_field, is_key_header, names_credential};
 use super::{DraftHeader, Preset, ProviderDraft};
 use secrecy::ExposeSecret;
 use serde::Serialize;
@@ -9,7 +9,6 @@ use tokenpace_measure::{Address, Error, Protocol, Result, Text, basic_auth, text
 use ts_rs::TS;
 
 const LONGEST_PASTE: usize = 1 << 20;
-const KEY_HEADERS: [&str; 3] = ["authorization", "x-api-key", "x-goog-api-key"];
 /// Headers that the client sets, or that a browser's "Copy as cURL" adds.
 const OWN_HEADERS: [&str; 11] = [
     "accept",
@@ -157,7 +156,7 @@ impl Pasted {
             .filter(|(scheme, _)| scheme.eq_ignore_ascii_case("bearer"))
             .map(|(_, key)| key.trim());
         match bearer.or(Some(value).filter(|_| lower != "authorization")) {
-            Some(key) if KEY_HEADERS.contains(&lower.as_str()) || lower == "api-key" => {
+            Some(key) if is_key_header(name) => {
                 self.read_key(key);
                 self.draft.headers.extend((lower != "authorization").then_some(DraftHeader {
                     name: lower,
@@ -227,11 +226,8 @@ impl Pasted {
             self.draft.url = self.draft.url.split('?').next().unwrap_or_default().into();
         }
         // The key's header is the protocol's or the preset's own; any other has to be sent by name.
-        let own_header = preset.and_then(|preset| preset.key_header.as_deref()).or(match address.protocol {
-            Some(Protocol::Anthropic) => Some("x-api-key"),
-            Some(Protocol::Gemini) => Some("x-goog-api-key"),
-            _ => None,
-        });
+        let own_header =
+            preset.and_then(|preset| preset.key_header.as_deref()).or(address.protocol.map(Protocol::key_header));
         self.draft.headers.retain(|header| header.value.is_some() || Some(header.name.as_str()) != own_header);
         if let Some(header) = self.draft.headers.iter_mut().find(|header| header.value.is_none()) {
             header.value = self.draft.key.take();

@@ -1,16 +1,18 @@
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Deserializer, Serialize};
 use std::sync::LazyLock;
-use tokenpace_measure::{Protocol, Url, is_loopback};
+use tokenpace_measure::{Protocol, Text, Url, is_loopback};
 use ts_rs::TS;
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize, TS)]
 #[serde(default, deny_unknown_fields)]
 pub struct Preset {
     pub id: String,
-    pub name: String,
+    /// One name, or `{ en = "…", zh = "…" }`.
+    #[serde(deserialize_with = "name")]
+    pub name: Text,
     /// Used as it stands. A part in braces is the user's to fill in.
     pub url: String,
-    /// Where earlier versions of a local server listen.
+    /// Where the service used to be, and may still be.
     pub older_url: Option<String>,
     pub protocol: Protocol,
     /// Where a key is issued.
@@ -30,6 +32,19 @@ pub struct Preset {
     pub loads_on_demand: bool,
     pub completion_cap: bool,
     pub no_stream_options: bool,
+}
+
+fn name<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Text, D::Error> {
+    #[derive(Deserialize)]
+    #[serde(untagged)]
+    enum Name {
+        One(String),
+        Each(Text),
+    }
+    Ok(match Name::deserialize(deserializer)? {
+        Name::One(name) => Text::verbatim(name),
+        Name::Each(name) => name,
+    })
 }
 
 pub fn presets() -> &'static [Preset] {
@@ -62,7 +77,11 @@ impl Preset {
         }
         let is_same_server =
             |own: Url| own.origin() == url.origin() || (self.local && is_loopback(url) && own.port() == url.port());
-        Url::parse(&self.url).is_ok_and(is_same_server)
+        self.urls().filter_map(|own| Url::parse(own).ok()).any(is_same_server)
+    }
+
+    pub(super) fn urls(&self) -> impl Iterator<Item = &String> {
+        self.older_url.iter().chain([&self.url])
     }
 
     /// Without its leading slash.

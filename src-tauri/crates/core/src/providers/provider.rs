@@ -2,7 +2,7 @@ use super::Preset;
 use crate::secrets::Vault;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
-use tokenpace_measure::{Address, Error, Protocol, Result, Url, is_nearby};
+use tokenpace_measure::{Address, Error, Protocol, Result, Text, Url, is_nearby, text};
 use ts_rs::TS;
 
 /// The id of the simulator, which is always there.
@@ -37,7 +37,20 @@ pub struct Provider {
 impl Provider {
     pub(crate) fn of_preset(preset: &Preset) -> Self {
         let Preset { id, name, url, protocol, .. } = preset.clone();
-        Self { preset: Some(id.clone()), id, name, url, protocol, ..Self::default() }
+        Self { preset: Some(id.clone()), id, name: name.en, url, protocol, ..Self::default() }
+    }
+
+    /// The preset, unless the user gave this provider another name.
+    pub(super) fn namesake(&self) -> Option<&'static Preset> {
+        self.preset().filter(|preset| preset.name.en == self.name)
+    }
+
+    pub(super) fn shown_name(&self) -> Text {
+        match self.namesake() {
+            Some(preset) => preset.name.clone(),
+            None if self.is_simulated() => text!("Demo", "演示"),
+            None => Text::verbatim(&self.name),
+        }
     }
 
     pub fn preset(&self) -> Option<&'static Preset> {
@@ -47,7 +60,7 @@ impl Provider {
     pub fn base(&self) -> Result<Url> {
         // Parsed as an address only to word the error, as that would add a path to a bare host.
         Address::parse(&self.url, None)?;
-        Url::parse(&self.url).map_err(|error| Error::invalid(tokenpace_measure::Text::verbatim(error.to_string())))
+        Url::parse(&self.url).map_err(|error| Error::invalid(Text::verbatim(error.to_string())))
     }
 
     pub fn is_simulated(&self) -> bool {
@@ -81,7 +94,7 @@ pub enum KeyPlace {
 #[derive(Clone, Debug, Serialize, TS)]
 pub struct ProviderView {
     pub id: String,
-    pub name: String,
+    pub name: Text,
     pub preset: Option<String>,
     pub url: String,
     pub protocol: Protocol,

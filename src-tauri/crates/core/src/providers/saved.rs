@@ -1,6 +1,6 @@
 //! Saving, finding and removing providers.
 
-use super::access::{check_endpoint, variable_value, vendor_variable};
+use super::access::{check_endpoint, outranking_variable, variable_value, vendor_variable};
 use super::models::LISTINGS;
 use super::{DEMO, KeyPlace, Preset, Provider, ProviderDraft, ProviderView};
 use crate::secrets::{KeyStore, Secrets};
@@ -114,8 +114,9 @@ impl Core {
 
         let base = provider.base()?;
         let host = host_and_port(&base);
-        let was_here =
-            earlier.as_ref().is_some_and(|earlier| earlier.base().is_ok_and(|old| old.origin() == base.origin()));
+        // The database can be edited by others, so the origin that the secrets were kept with has the last word.
+        let was_here = (kept.origin.is_empty() || kept.origin == secrets.origin)
+            && earlier.as_ref().is_some_and(|earlier| earlier.base().is_ok_and(|old| old.origin() == base.origin()));
         let kept_variable = provider.key_variable.is_some()
             && earlier.as_ref().is_some_and(|earlier| earlier.key_variable == provider.key_variable);
         let keeps_any = kept_variable
@@ -146,7 +147,7 @@ impl Core {
     }
 
     fn free_id(&self, provider: &Provider) -> Result<String> {
-        let stem = match provider.preset().filter(|preset| preset.name == provider.name) {
+        let stem = match provider.namesake() {
             Some(preset) => preset.id.clone(),
             None => {
                 let name = provider.name.to_lowercase();
@@ -171,27 +172,23 @@ impl Core {
             variable: variable.into(),
             is_set: variable_value(variable).is_some(),
         };
-        let found = vendor_variable(&provider);
-        let outranks =
-            found.filter(|found| preset.is_some_and(|preset| preset.script_variable.as_deref() == Some(found)));
-        let key =
-            match (provider.key_variable.as_deref().or(outranks), provider.vault.as_ref().filter(|_| provider.has_key))
-            {
-                (Some(variable), _) => in_environment(variable),
-                (None, Some(vault)) if vault.store == KeyStore::Keyring => KeyPlace::Keyring,
-                (None, Some(vault)) if self.0.vaults.is_in_memory(vault) => KeyPlace::Memory,
-                (None, vault) => {
-                    found.map(in_environment).or(vault.map(|_| KeyPlace::Forgotten)).unwrap_or(KeyPlace::None)
-                }
-            };
+        let key = match (outranking_variable(&provider), provider.vault.as_ref().filter(|_| provider.has_key)) {
+            (Some(variable), _) => in_environment(variable),
+            (None, Some(vault)) if vault.store == KeyStore::Keyring => KeyPlace::Keyring,
+            (None, Some(vault)) if self.0.vaults.is_in_memory(vault) => KeyPlace::Memory,
+            (None, vault) => {
+                let found = vendor_variable(&provider).map(in_environment);
+                found.or(vault.map(|_| KeyPlace::Forgotten)).unwrap_or(KeyPlace::None)
+            }
+        };
         ProviderView {
             key,
             key_url: preset.and_then(|preset| preset.key_url.clone()),
             needs_key: preset.is_some_and(|preset| !preset.local),
             may_charge: provider.may_charge(),
             simulated: provider.is_simulated(),
+            name: provider.shown_name(),
             id: provider.id,
-            name: provider.name,
             preset: provider.preset,
             url: provider.url,
             protocol: provider.protocol,

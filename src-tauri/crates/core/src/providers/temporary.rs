@@ -1,6 +1,6 @@
 //! Providers that last as long as the process: those of command-line flags and of OpenClaw's config.
 
-use super::access::{check_endpoint, vendor_variable, with_variable};
+use super::access::{check_endpoint, with_variable};
 use super::{DEMO, Provider, ProviderDraft};
 use crate::secrets::Secrets;
 use crate::{Core, lock};
@@ -45,9 +45,12 @@ pub struct ProviderFlags {
 impl Core {
     /// Makes a draft usable without saving it. The handle stands wherever a provider's id does; runs record `id`.
     pub fn lend(&self, id: &str, draft: ProviderDraft, key_from: Option<Text>) -> Result<String> {
-        let (provider, secrets) = draft.separate(&Secrets::default())?;
-        let found = vendor_variable(&provider).filter(|_| !secrets.travel());
-        let (secrets, key_from) = with_variable(secrets, key_from, provider.key_variable.as_deref().or(found))?;
+        self.lend_keeping(id, draft, &Secrets::default(), key_from)
+    }
+
+    fn lend_keeping(&self, id: &str, draft: ProviderDraft, kept: &Secrets, key_from: Option<Text>) -> Result<String> {
+        let (provider, secrets) = draft.separate(kept)?;
+        let (secrets, key_from) = with_variable(&provider, secrets, key_from, provider.key_variable.as_deref())?;
         check_endpoint(&provider, &secrets)?;
         let id = if id == DEMO { host_and_port(&provider.base()?) } else { id.into() };
         Ok(self.0.lent.add(Loan { provider: Provider { id, ..provider }, secrets, key_from }))
@@ -97,12 +100,8 @@ impl Core {
             key_variable: None,
             ..draft
         };
-        let (provider, secrets) = draft.separate(&found)?;
-        let variable = vendor_variable(&provider).filter(|_| secrets.key.is_none());
-        let (secrets, key_from) = with_variable(secrets, given_from.or(found_from), variable)?;
-        check_endpoint(&provider, &secrets)?;
         // Another address is another server, with a history of its own.
         let id = if is_at_home { named.id } else { host_and_port(&address.base) };
-        Ok(self.0.lent.add(Loan { provider: Provider { id, ..provider }, secrets, key_from }))
+        self.lend_keeping(&id, draft, &found, given_from.or(found_from))
     }
 }

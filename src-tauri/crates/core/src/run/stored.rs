@@ -1,7 +1,7 @@
 //! Reading runs back, and closing those whose process died.
 
 use super::{Run, RunKind, RunState, SampleDetail};
-use crate::store::{folder_error, json_column, name_column, read_run, read_run_in_brief};
+use crate::store::{folder_error, json_column, name_column, read_run, read_run_in_brief, to_name};
 use crate::{Core, Store};
 use jiff::Timestamp;
 use rusqlite::OptionalExtension;
@@ -102,11 +102,22 @@ impl Core {
 
     /// Newest first.
     pub fn runs(&self, most: u32) -> Result<Vec<RunOutline>> {
+        self.outlines("SELECT key FROM runs WHERE deleted_at IS NULL ORDER BY started_at DESC LIMIT ?", [most])
+    }
+
+    /// Newest first.
+    pub fn runs_of_kind(&self, kind: RunKind, most: u32) -> Result<Vec<RunOutline>> {
+        // Naming both values of `simulated` lets the index find the kind.
+        let keys = "SELECT key FROM runs WHERE deleted_at IS NULL AND simulated IN (0, 1) AND kind = ?
+                    ORDER BY started_at DESC LIMIT ?";
+        self.outlines(keys, (to_name(&kind).unwrap_or_default(), most))
+    }
+
+    fn outlines(&self, keys: &str, parameters: impl rusqlite::Params) -> Result<Vec<RunOutline>> {
         self.close_abandoned_runs();
         self.store().read(|connection| {
-            let mut newest = connection
-                .prepare_cached("SELECT key FROM runs WHERE deleted_at IS NULL ORDER BY started_at DESC LIMIT ?")?;
-            newest.query_map([most], |row| RunOutline::read(connection, row.get(0)?))?.collect()
+            let mut keys = connection.prepare_cached(keys)?;
+            keys.query_map(parameters, |row| RunOutline::read(connection, row.get(0)?))?.collect()
         })
     }
 

@@ -5,3 +5,4 @@ mod retries;
 mod runs;
 mod storage;
 mod support;
+mod variables;

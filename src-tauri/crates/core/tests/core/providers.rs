@@ -21,7 +21,10 @@ fn presets_are_complete_and_keep_their_urls_when_saved() {
         );
         let saved = bench.core.save_provider(bench.core.draft_of(&preset.id).unwrap(), false).unwrap();
         assert_eq!((&saved.id, &saved.url, saved.protocol), (&preset.id, &preset.url, preset.protocol));
+        assert_eq!(saved.name, preset.name);
+        assert!(!preset.name.zh.contains('('), "{} needs a Chinese name", preset.id);
     }
+    assert_eq!(Preset::at(&Url::parse("https://api.minimaxi.com/v1").unwrap()).unwrap().id, "minimax-cn");
     let azure = Preset::named("azure").unwrap();
     assert!(azure.is_at(&Url::parse("https://ours.openai.azure.com/openai/v1").unwrap()));
     assert!(!azure.is_at(&Url::parse("https://ours.openai.azure.com.example/openai/v1").unwrap()));
@@ -67,6 +70,9 @@ fn an_address_changed_behind_our_back_gets_no_key() {
     let edit = "UPDATE documents SET json = json_set(json, '$.url', ?) WHERE kind = 'provider'";
     bench.core.store().write(|transaction| transaction.execute(edit, [elsewhere.url()])).unwrap();
     assert!(bench.core.try_provider("local", Some("m")).is_err());
+    let form = bench.core.draft_of("local").unwrap();
+    assert_eq!(bench.core.try_draft(form.clone(), Some("m"), false).unwrap_err().code, Code::NeedsConsent);
+    assert_eq!(bench.core.save_provider(form, false).unwrap_err().code, Code::NeedsConsent);
     assert!(elsewhere.requests().is_empty());
 }
 

@@ -57,3 +57,15 @@ fn many_first_starts_at_once_share_one_database() {
     });
     assert_eq!(Core::open_at(home.path()).unwrap().store().all::<u32>("mark").unwrap().len(), 8);
 }
+
+#[test]
+fn runs_of_one_kind_are_found_behind_newer_ones() {
+    let bench = Bench::new(vec![]);
+    for (second, kind) in (0..).zip([RunKind::Load, RunKind::Load, RunKind::Load, RunKind::Monitor]) {
+        let started_at = jiff::Timestamp::from_second(second).unwrap();
+        let run = Run { id: second.to_string(), kind, started_at, simulated: second == 1, ..Run::default() };
+        bench.core.store().write(|transaction| store::insert_run(transaction, &run)).unwrap();
+    }
+    let found = bench.core.runs_of_kind(RunKind::Load, 2).unwrap();
+    assert_eq!(found.iter().map(|run| run.id.as_str()).collect::<Vec<_>>(), ["2", "1"]);
+}

@@ -1,4 +1,4 @@
-//! The connections of a sweep, which are not those of a normal test.
+//! The connections of a sweep.
 
 use crate::*;
 use tokenpace_core::ProviderDraft;

@@ -28,6 +28,15 @@ pub enum Protocol {
 impl Protocol {
     pub const ALL: [Self; 5] = [Self::Chat, Self::Responses, Self::Anthropic, Self::Gemini, Self::Ollama];
 
+    pub fn name(self) -> &'static str {
+        self.dialect().name
+    }
+
+    /// The header that carries the key, in lower case.
+    pub fn key_header(self) -> &'static str {
+        self.dialect().key_header
+    }
+
     pub(crate) fn dialect(self) -> &'static Dialect {
         match self {
             Self::Chat => &chat::DIALECT,
@@ -41,7 +50,7 @@ impl Protocol {
 
 impl fmt::Display for Protocol {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        formatter.write_str(self.dialect().name)
+        formatter.write_str(self.name())
     }
 }
 
@@ -49,8 +58,8 @@ impl FromStr for Protocol {
     type Err = Error;
 
     fn from_str(name: &str) -> Result<Self, Error> {
-        Self::ALL.into_iter().find(|protocol| protocol.dialect().name.eq_ignore_ascii_case(name)).ok_or_else(|| {
-            let names = Self::ALL.map(|protocol| protocol.dialect().name).join(", ");
+        Self::ALL.into_iter().find(|protocol| protocol.name().eq_ignore_ascii_case(name)).ok_or_else(|| {
+            let names = Self::ALL.map(Self::name).join(", ");
             Error::invalid(text!(
                 "“{name}” is not a protocol; use one of {names}.",
                 "“{name}”不是协议；请使用 {names} 之一。"

@@ -141,6 +141,20 @@ async fn a_closed_port_is_a_connect_error() {
     says(&sample, "that the server is running");
 }
 
+#[tokio::test]
+async fn a_connection_that_fails_is_tried_once() {
+    use tokio::io::AsyncWriteExt;
+    let listener = tokio::net::TcpListener::bind("127.0.0.1:0").await.unwrap();
+    let endpoint = endpoint(&format!("https://{}", listener.local_addr().unwrap()), Protocol::Chat);
+    // A second connection would wait in the listener's queue, and end as one that was not answered.
+    let (exchange, _socket) = tokio::join!(ask(&endpoint, 60.0), async {
+        let (mut socket, _) = listener.accept().await.unwrap();
+        socket.write_all(b"HTTP/1.1 400 Bad Request\r\n\r\n").await.unwrap();
+        socket
+    });
+    says(&sample(&exchange), "does not speak TLS");
+}
+
 /// The system's proxy comes from the environment, so the test runs itself again in one that names a dead proxy.
 #[tokio::test]
 async fn a_dead_system_proxy_is_not_the_models_fault() {

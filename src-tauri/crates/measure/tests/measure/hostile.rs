@@ -12,6 +12,8 @@ async fn endless_bodies_end_at_the_limits() {
     let endless_event =
         ask_script(Script::sse().send(0, "{\n").repeat(0, format!("{}\n", "x".repeat(1 << 16))), 600.0).await;
     says(&endless_event, "limit of 8 MiB");
+    let endless_element = ask_script(Script::sse().send(0, "[").repeat(0, "{".repeat(1 << 16)), 600.0).await;
+    says(&endless_element, "limit of 8 MiB");
     let endless_comments = ask_script(Script::sse().repeat(0, format!(":{}\n", "x".repeat(1 << 20))), 600.0).await;
     says(&endless_comments, "limit of 64 MiB");
     let endless_error = ask_script(Script::status(500).repeat(0, "x".repeat(1 << 16)), 600.0).await;
@@ -70,6 +72,7 @@ fn any_read() -> impl Strategy<Value = Vec<u8>> {
         2 => any_json().prop_map(|json| usage(json).into_bytes()),
         2 => any_json().prop_map(|json| delta(json).into_bytes()),
         6 => prop::sample::select(&WORDS[..]).prop_map(|word| content(word).into_bytes()),
+        1 => any_json().prop_map(|json| format!("[{json}").into_bytes()),
         1 => Just(DONE.as_bytes().to_vec()),
         1 => prop::collection::vec(any::<u8>(), 0..20),
     ]

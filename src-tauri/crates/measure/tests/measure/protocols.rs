@@ -110,7 +110,7 @@ async fn listings_are_paged_and_tell_chat_models() {
     let models = ["a", "b", "c", "d"].map(Model::new).into_iter().chain([Model::new("text-embedding").embedding()]);
     let server = Simulator::options().page_size(2).start(models.collect()).unwrap();
     for protocol in Protocol::ALL {
-        let listed = Connection::new(&endpoint(&server.url(), protocol)).unwrap().list_models(PATIENCE).await.unwrap();
+        let listed = endpoint(&server.url(), protocol).list_models(PATIENCE).await.unwrap();
         let chat: Vec<&str> = listed.iter().filter(|model| model.chat).map(|model| model.id.as_str()).collect();
         assert_eq!(chat, ["a", "b", "c", "d"], "{protocol}");
     }
@@ -126,8 +126,7 @@ async fn a_listing_may_be_a_bare_array_with_types_prices_and_duplicates() {
         {"id": "small", "pricing": {"prompt": "0.000001", "completion": "0.000002"}},
     ]);
     let server = Simulator::options().other_paths(move |_| Script::json(200, &listing)).start(vec![]).unwrap();
-    let connection = Connection::new(&endpoint(&format!("{}/together", server.url()), Protocol::Chat)).unwrap();
-    let listed = connection.list_models(PATIENCE).await.unwrap();
+    let listed = endpoint(&format!("{}/together", server.url()), Protocol::Chat).list_models(PATIENCE).await.unwrap();
     let found: Vec<_> =
         listed.iter().map(|model| (model.chat, model.price.map(|price| price.output), model.context_tokens)).collect();
     assert_eq!(
@@ -169,4 +168,25 @@ async fn effort_and_extra_fields_reach_the_body() {
             "{protocol}"
         );
     }
+}
+
+#[test]
+fn geminis_array_reads_like_its_events_however_it_is_laid_out() {
+    let texts = ["A \"quoted\" } brace, ", "a backslash \\", " and 想 {"];
+    let mut updates = texts.map(|text| json!({"candidates": [{"content": {"parts": [{"text": text}]}}]}));
+    updates[2]["candidates"][0]["finishReason"] = "STOP".into();
+    let timed = |pieces: Vec<String>| {
+        let bytes = pieces.iter().zip([300.0, 800.0, 1300.0, 4000.0]);
+        let reads: Vec<_> = bytes.flat_map(|(piece, at_ms)| piece.bytes().map(move |byte| (at_ms, [byte]))).collect();
+        let exchange = replay(Protocol::Gemini, &reads);
+        (sample(&exchange), exchange.reply)
+    };
+    let as_events = timed(updates.iter().cloned().map(event).collect());
+    assert_eq!((as_events.0.status, &as_events.1.answer), (Status::Ok, &texts.concat()));
+    for (opening, comma, is_indented) in [("[", "\n,\r\n", true), ("[", "\n,\n", false), ("\n[\n", ",", false)] {
+        let written = updates.iter().map(|update| if is_indented { format!("{update:#}") } else { update.to_string() });
+        let pieces = written.zip([opening, comma, comma]).map(|(update, before)| format!("{before}{update}"));
+        assert_eq!(timed(pieces.chain(["\n]".into()]).collect()), as_events, "{comma:?}");
+    }
+    assert_eq!(timed(vec![format!("[{}", updates[0])]).0.status, Status::StreamCut);
 }

@@ -33,7 +33,8 @@ impl<'a> Ways<'a> {
         let (handle, key_from) = if direct.lacks_key() {
             let key_from = ours.as_ref().and_then(|ours| match &ours.key {
                 KeyPlace::Keyring | KeyPlace::Memory => {
-                    Some(text!("Tokenpace's provider {}", "Tokenpace 的服务商 {}", ours.name))
+                    let Text { en, zh } = &ours.name;
+                    Some(text!("Tokenpace's provider {en}", "Tokenpace 的服务商 {zh}"))
                 }
                 KeyPlace::Environment { variable, is_set: true } => Some(Text::verbatim(variable)),
                 _ => None,

@@ -4,7 +4,11 @@ use tokenpace_sim::{Failure, Model, Script};
 
 #[test]
 fn a_key_and_a_rate_limit_are_enforced() {
-    let simulator = Simulator::options().key("k").requests_per_minute(1).start(vec![Model::new("m")]).unwrap();
+    let simulator = Simulator::options()
+        .key("k")
+        .rate_limit(1, std::time::Duration::from_secs(60))
+        .start(vec![Model::new("m")])
+        .unwrap();
     let send = |key| {
         let url = simulator.url() + "/v1/chat/completions";
         client().post(url).bearer_auth(key).json(&chat_body("m", "one word")).send().unwrap()

@@ -98,7 +98,7 @@ fn one_noisy_model_among_steady_equals_seldom_wins() {
 fn the_interval_holds_the_true_ratio_and_agrees_with_the_verdict() {
     let contests = many(300, &[1.0, 1.2], Weather::HeavyTails);
     let interval = |contest: &Contest| contest.advantage(0, 1).unwrap().interval.unwrap();
-    assert!(share(&contests, |contest| interval(contest).contains(1.2)) >= 0.95);
+    assert!(share(&contests, |contest| (interval(contest).low..=interval(contest).high).contains(&1.2)) >= 0.95);
     for contest in &contests {
         assert_eq!(contest.decision() == Decision::Winner(0), interval(contest).low >= 1.0);
     }

@@ -72,7 +72,7 @@ pub fn run(args: Args, app: &App) -> Result<Exit> {
         Action::Presets => app.show(&json!({ "presets": presets() }), || {
             let row = |preset: &Preset| {
                 let variable = preset.all_variables().next().cloned().unwrap_or_default();
-                vec![preset.id.clone(), preset.name.clone(), variable, preset.key_url.clone().unwrap_or_default()]
+                vec![preset.id.clone(), preset.name.en.clone(), variable, preset.key_url.clone().unwrap_or_default()]
             };
             print::rows(&["Preset", "Name", "Key variable", "Get a key at"], presets().iter().map(row));
         })?,
@@ -97,7 +97,7 @@ pub fn run(args: Args, app: &App) -> Result<Exit> {
 fn list(providers: &[ProviderView]) {
     let row = |view: &ProviderView| {
         let url = if view.simulated { "simulated" } else { &view.url };
-        vec![view.id.clone(), view.name.clone(), url.into(), view.protocol.to_string(), place(view)]
+        vec![view.id.clone(), view.name.en.clone(), url.into(), view.protocol.to_string(), place(view)]
     };
     print::rows(&["Provider", "Name", "Address", "Protocol", "Key"], providers.iter().map(row));
 }
