@@ -24,7 +24,8 @@ export type Row =
 
 function entryOf(provider: ProviderView, model: string, typed = false, listed?: ListedModel): Entry {
   const key = modelKey({ provider: provider.id, model });
-  return { key, provider: provider.id, model, typed, listed, searched: `${provider.name} ${model}`.toLowerCase() };
+  const searched = `${provider.name.en} ${provider.name.zh} ${model}`.toLowerCase();
+  return { key, provider: provider.id, model, typed, listed, searched };
 }
 
 export function groupOf(provider: ProviderView, list: ModelList | undefined): Group {

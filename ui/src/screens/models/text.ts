@@ -21,7 +21,6 @@ export const t = defineText({
   listAgain: (provider: string) => [`List the models of ${provider}`, `获取 ${provider} 的模型列表`],
   notListed: ["No models yet. List them, or type a name above.", "还没有模型。请获取列表，或在上方输入名称。"],
   addTyped: (name: string, provider: string) => [`Add “${name}” to ${provider}`, `将“${name}”添加到 ${provider}`],
-  demo: ["Demo", "演示"],
   typed: ["Typed in", "手动添加"],
   forget: (name: string) => [`Remove ${name}`, `移除 ${name}`],
   notChat: ["Not a chat model", "非对话模型"],

@@ -22,7 +22,7 @@
     });
     if (!saved) return;
     await showSaved(saved);
-    toast(t.added(saved.name));
+    toast(t.added(say(saved.name)));
     onadded();
   }
 </script>

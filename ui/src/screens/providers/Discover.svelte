@@ -26,13 +26,13 @@
       {#each finds as found (found)}
         <div class="row">
           <div class="grow">
-            <strong>{found.draft.name}</strong>
+            <strong>{say(found.name)}</strong>
             <p class="small muted">{say(found.description)}</p>
           </div>
           {#if added.has(found)}
             <Badge tone="good">{t.added}</Badge>
           {:else}
-            <Button icon="plus" aria-label={t.addOf(found.draft.name)} onclick={() => add(found)}>{t.addFound}</Button>
+            <Button icon="plus" aria-label={t.addOf(say(found.name))} onclick={() => add(found)}>{t.addFound}</Button>
           {/if}
         </div>
       {:else}

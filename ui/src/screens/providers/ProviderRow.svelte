@@ -3,6 +3,7 @@
   import type { ProviderView } from "$lib/bindings";
   import { call } from "$lib/call";
   import { confirm } from "$lib/feedback.svelte";
+  import { say } from "$lib/language.svelte";
   import { catalog } from "../models/catalog.svelte";
   import { dialogs } from "./dialogs.svelte";
   import { protocols, t } from "./text";
@@ -10,7 +11,8 @@
   import TrialResult from "./TrialResult.svelte";
 
   let { provider }: { provider: ProviderView } = $props();
-  const { id, name, key } = $derived(provider);
+  const { id, key } = $derived(provider);
+  const name = $derived(say(provider.name));
   const listed = $derived(catalog.lists.get(id)?.listed.length);
   let tried = $state.raw<Tried>();
 
