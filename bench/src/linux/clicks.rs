@@ -15,6 +15,7 @@ const IDLE: Duration = Duration::from_secs(10);
 
 pub fn all() {
     println!("\n## The window\n");
+    empty_windows();
     with_two_thousand_models();
     while_racing();
 }
@@ -100,13 +101,17 @@ fn cpu_percent(home: &Home, work: impl FnOnce()) -> f64 {
     (total() - before) / start.elapsed().as_secs_f64()
 }
 
-fn with_two_thousand_models() {
-    let bare = Home::new();
-    let window = open("tokenpace-empty", &bare);
-    thread::sleep(IDLE);
-    println!("memory of an empty Tauri window: {:.0} MiB", memory_mib(&bare));
-    drop(window);
+fn empty_windows() {
+    for (how, without_compositor) in [("as Tauri makes it", "0"), ("without the compositor", "1")] {
+        let mut home = Home::new();
+        home.set("WEBKIT_DISABLE_COMPOSITING_MODE", without_compositor);
+        let _window = open("tokenpace-empty", &home);
+        thread::sleep(IDLE);
+        println!("memory of an empty window, {how}: {:.0} MiB", memory_mib(&home));
+    }
+}
 
+fn with_two_thousand_models() {
     let server =
         Simulator::start((0..2000).map(|number| Model::new(format!("vendor/model-{number:04}"))).collect()).unwrap();
     let home = Home::new();
@@ -151,6 +156,7 @@ fn while_racing() {
         window.click("Run");
         window.wait_for_text("Answering");
         println!("{count} racing: {:.0} % of a core", cpu_percent(&home, || thread::sleep(IDLE / 3)));
+        println!("memory in the race: {:.0} MiB", memory_mib(&home));
         time_steps(
             &window,
             &[

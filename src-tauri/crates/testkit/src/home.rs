@@ -38,6 +38,10 @@ impl Home {
         home.set("DBUS_SESSION_BUS_ADDRESS", format!("unix:path={}", home.bus().display()));
         home.set("PATH", "/usr/bin:/bin");
         home.set("LANG", "C.UTF-8");
+        // The window paints as it does for users, except for screenshots, which need the compositor.
+        if std::env::var_os("TOKENPACE_SCREENSHOTS").is_none() {
+            home.set("WEBKIT_DISABLE_COMPOSITING_MODE", "1");
+        }
         home
     }
 

@@ -23,7 +23,7 @@ impl Window {
         self.resize(width, height);
     }
 
-    pub fn screenshot(&self, file: &Path) {
+    fn screenshot(&self, file: &Path) {
         // Charts are redrawn after a change of size or theme; a screen that is busy by design is taken as it is.
         self.eval(
             "return (async () => {
