@@ -1,9 +1,13 @@
 //! Drives the real window as a user would: by the words on it.
 
+#[cfg(target_os = "linux")]
+mod close;
 mod driver;
 mod screenshots;
 
 use crate::{Home, wait_for};
+#[cfg(target_os = "linux")]
+pub use close::close_window;
 use driver::Driver;
 pub use driver::virtual_screen;
 use serde_json::{Value, json};
