@@ -3,7 +3,7 @@
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
-use tokenpace_core::{ModelRef, ModelResult, Probes, Run, RunState};
+use tokenpace_core::{ModelRef, ModelResult, Probes, Run, RunState, Settings};
 use tokenpace_measure::{Outcome, Summary};
 
 /// What a result rests on, weakest first. A weaker one never replaces a stronger.
@@ -17,6 +17,18 @@ pub enum Basis {
     /// A full grade with another prompt or cap.
     Custom,
     Standard,
+}
+
+impl Basis {
+    /// The strongest that a result of such a run can have.
+    pub(crate) fn at_best(state: RunState, settings: &Settings) -> Self {
+        match settings.probes {
+            Probes::Ping => Self::Ungraded,
+            probes if probes != Probes::Full || state != RunState::Finished => Self::Partial,
+            _ if settings.is_standard() => Self::Standard,
+            _ => Self::Custom,
+        }
+    }
 }
 
 /// `S` is a [`Summary`], or its plain JSON where the entry was read from a file.
@@ -71,10 +83,8 @@ impl Entry {
         let basis = match summary.grade {
             _ if !is_seen => Basis::Untested,
             None => Basis::Ungraded,
-            Some(_) if summary.partial || run.state != RunState::Finished => Basis::Partial,
-            Some(_) if run.settings.probes != Probes::Full => Basis::Partial,
-            Some(_) if run.settings.is_standard() => Basis::Standard,
-            Some(_) => Basis::Custom,
+            Some(_) if summary.partial => Basis::Partial,
+            Some(_) => Basis::at_best(run.state, &run.settings),
         };
         let tested_at = run.ended_at.unwrap_or(run.started_at);
         let (target, url, run_id) = (result.target.clone(), result.url.clone(), run.id.clone());

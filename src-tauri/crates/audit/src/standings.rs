@@ -4,14 +4,13 @@ use crate::{Basis, Entry};
 use jiff::Timestamp;
 use rusqlite::{Connection, Row};
 use serde::Serialize;
+use std::collections::HashMap;
 use tokenpace_core::store::{json_column, name_column};
 use tokenpace_core::{Core, ModelRef, ModelResult, Run};
 use tokenpace_measure::{Candidate, Result, Text, advise};
 
 /// A model that nobody has asked for this long may be gone, so it is listed but not recommended.
 const STALE_AFTER_S: i64 = 30 * 24 * 3600;
-/// How far back a model's results are searched, which keeps a year of monitoring quick.
-const MOST_RESULTS: u32 = 200;
 
 #[derive(Debug, Serialize)]
 pub struct Audit {
@@ -59,33 +58,50 @@ pub fn audit(core: &Core) -> Result<Audit> {
     Ok(Audit { schema: 1, generated_at: now, sentence: advice.sentence, primary, fallbacks, models })
 }
 
-/// Of the runs that were made on this computer and not simulated or deleted.
+/// When each run ended, and the best basis that it can give, by its key.
+type Runs = HashMap<i64, (i64, Basis)>;
+
 fn standings(core: &Core) -> Result<Vec<Entry>> {
     core.store().read(|connection| {
+        let runs = runs(connection)?;
         let mut query =
             connection.prepare_cached("SELECT DISTINCT provider, model, effort FROM results ORDER BY 1, 2, 3")?;
         let targets = query
             .query_map([], |row| Ok(ModelRef { provider: row.get(0)?, model: row.get(1)?, effort: row.get(2)? }))?;
-        targets.filter_map(|target| target.and_then(|target| standing(connection, &target)).transpose()).collect()
+        targets.filter_map(|target| target.and_then(|it| standing(connection, &it, &runs)).transpose()).collect()
     })
 }
 
-fn standing(connection: &Connection, target: &ModelRef) -> rusqlite::Result<Option<Entry>> {
+/// Those that were made on this computer and not simulated or deleted.
+fn runs(connection: &Connection) -> rusqlite::Result<Runs> {
     let mut query = connection.prepare_cached(
-        "SELECT id, state, started_at, ended_at, settings, url, summary
-         FROM results CROSS JOIN runs ON run = key
-         WHERE provider = ? AND model = ? AND effort IS ? AND deleted_at IS NULL AND NOT simulated AND location IS NULL
-           AND (NOT ? OR settings ->> 'probes' = 'full') AND state != 'running'
-         ORDER BY run DESC LIMIT ?",
+        "SELECT key, coalesce(ended_at, started_at), state, settings FROM runs
+         WHERE deleted_at IS NULL AND NOT simulated AND location IS NULL AND state != 'running'",
+    )?;
+    let run = |row: &Row| Ok((row.get(0)?, (row.get(1)?, Basis::at_best(name_column(row, 2)?, &json_column(row, 3)?))));
+    query.query_map([], run)?.collect()
+}
+
+/// Goes back through all of a model's results, but reads only those that could change its standing.
+fn standing(connection: &Connection, target: &ModelRef, runs: &Runs) -> rusqlite::Result<Option<Entry>> {
+    let ModelRef { provider, model, effort } = target;
+    let mut keys =
+        connection.prepare_cached("SELECT run FROM results WHERE provider = ? AND model = ? AND effort IS ?")?;
+    let mut past = Vec::new();
+    for key in keys.query_map((provider, model, effort), |row| row.get(0))? {
+        let key = key?;
+        past.extend(runs.get(&key).map(|&(ended_at, at_best)| (ended_at, key, at_best)));
+    }
+    // By time, not by key: a restored backup is stored after newer runs.
+    past.sort_unstable();
+    let mut result = connection.prepare_cached(
+        "SELECT id, state, started_at, ended_at, settings, url, summary FROM results CROSS JOIN runs ON run = key
+         WHERE provider = ? AND model = ? AND effort IS ? AND run = ?",
     )?;
     let mut standing: Option<Entry> = None;
-    // The newest results, then the newest full tests, which frequent pings may have left far behind.
-    for full_only in [false, true] {
-        let mut rows = query.query((&target.provider, &target.model, &target.effort, full_only, MOST_RESULTS))?;
-        while standing.as_ref().is_none_or(|standing| standing.basis < Basis::Standard)
-            && let Some(row) = rows.next()?
-        {
-            let entry = entry(row, target)?;
+    for (_, key, at_best) in past.into_iter().rev() {
+        if standing.as_ref().is_none_or(|standing| standing.basis < at_best) {
+            let entry = result.query_row((provider, model, effort, key), |row| entry(row, target))?;
             match &mut standing {
                 Some(standing) => standing.absorb(entry),
                 None => standing = Some(entry),

@@ -29,6 +29,28 @@ fn the_route_is_made_of_live_recent_real_models() {
 }
 
 #[test]
+fn the_newest_result_stands_however_many_weaker_ones_follow_and_whenever_it_was_stored() {
+    let many = |name, kind| (0..450).rev().map(move |age| run(name, kind, age));
+    let newest = [
+        run("p/restored", Kind::Full(100.0), 60),
+        run("p/pinged", Kind::StreamOnly(100.0), 5000),
+        run("p/capped", Kind::Full(100.0), 5000),
+        run("p/locked-out", Kind::Full(100.0), 5000),
+    ];
+    let backup = [run("p/restored", Kind::Full(9000.0), 40 * 86_400), run("p/locked-out", Kind::PingDown, 4000)];
+    let later = many("p/pinged", Kind::PingUp).chain(many("p/capped", Kind::OwnCap(100.0)));
+    let (core, _home) =
+        core_with(newest.clone().into_iter().chain(backup).chain(later).chain(many("p/locked-out", Kind::WrongKey)));
+
+    let models = audit(&core).unwrap().models;
+    for run in newest {
+        let entry = &models.iter().find(|model| model.entry.target == run.models[0].target).unwrap().entry;
+        assert_eq!(entry.run_id, run.id, "{:?}", entry.target);
+        assert_eq!(entry.summary.alive, Some(entry.target.model != "locked-out"));
+    }
+}
+
+#[test]
 fn a_grade_outlasts_many_pings() {
     let pings = (0..300).rev().map(|age| run("p/m", Kind::PingUp, age));
     let (core, _home) = core_with([run("p/m", Kind::Full(100.0), 5000)].into_iter().chain(pings));
