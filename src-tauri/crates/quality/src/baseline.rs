@@ -29,8 +29,8 @@ pub(crate) fn pinned_ids(core: &Core) -> Result<Vec<String>> {
 
 impl Baseline {
     pub fn load(core: &Core, id: &str) -> Result<Self> {
-        let run = core.run(id)?;
-        Ok(Self { record: Record::of(core, &run)?, run })
+        let run = core.run_in_brief(id)?;
+        Ok(Self { record: Record::of_brief(core, &run)?, run })
     }
 
     /// `None` where the run has been deleted since.

@@ -1,6 +1,7 @@
 //! The window's calls for suites and their runs.
 
 use crate::baseline::{Baseline, pinned_ids};
+use crate::record::Record;
 use crate::{BaselineOutline, Evaluation, Question, Source, Suite, SuiteOutline, SuitePlan, Table};
 use base64::{Engine, prelude::BASE64_STANDARD};
 use serde::{Deserialize, Serialize};
@@ -94,7 +95,10 @@ fn read_file(name: &str, base64: &str) -> Result<Table> {
 }
 
 fn charts(core: &Core, id: &str, look: &Look) -> Result<Vec<Chart>> {
-    Ok(Evaluation::of(core, &core.run(id)?)?.charts().iter().map(|chart| chart.draw(look)).collect())
+    let run = core.run(id)?;
+    // The charts show no changes, so the baseline need not be read.
+    let record = Record { baseline: None, ..Record::of(core, &run)? };
+    Ok(Evaluation::of_record(core, &run, record)?.charts().iter().map(|chart| chart.draw(look)).collect())
 }
 
 tokenpace_core::calls! { |core|

@@ -3,6 +3,7 @@
 use crate::marks::{Mark, Outcome, Question, tools_went_unseen};
 use crate::{Answer, Case, Source, Tally};
 use serde::{Deserialize, Serialize};
+use tokenpace_core::store::json_column;
 use tokenpace_core::{Core, ModelRef, ModelResult, Run, RunKind};
 use tokenpace_measure::{Error, Flag, Result, Text, text};
 
@@ -57,6 +58,16 @@ impl Record {
             record.shares = record.shares_solved(run);
         }
         Ok(record)
+    }
+
+    /// As [`Self::of`] for a run in brief, whose samples are read only if it is still to be marked.
+    pub fn of_brief(core: &Core, run: &Run) -> Result<Self> {
+        let stored = core.store().read(|connection| {
+            let mut query = connection.prepare_cached("SELECT detail FROM runs WHERE id = ? AND kind = 'quality'")?;
+            Ok(query.query_row([&run.id], |row| json_column::<Self>(row, 0)).ok())
+        })?;
+        let marked = stored.filter(|record| !record.marks.is_empty() && record.fits(run));
+        marked.map_or_else(|| Self::of(core, &core.run(&run.id)?), Ok)
     }
 
     /// An imported run is anybody's JSON.

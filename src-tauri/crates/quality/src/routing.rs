@@ -28,19 +28,26 @@ pub struct PassRate {
 /// Each model's result in the newest suite that it completed on this computer.
 pub fn pass_rates(core: &Core, simulated: bool) -> Result<HashMap<ModelRef, PassRate>> {
     core.store().read(|connection| {
-        let mut query = connection.prepare_cached(
-            "SELECT id, started_at, json_extract(detail, '$.suite', '$.shares') FROM runs
-             WHERE kind = 'quality' AND simulated = ? AND deleted_at IS NULL AND location IS NULL ORDER BY started_at",
+        let mut newest = connection.prepare_cached(
+            "SELECT id, started_at, key,
+                    (SELECT json_group_array(json_array(provider, model, effort)) FROM results WHERE run = key)
+             FROM runs WHERE kind = 'quality' AND simulated = ? AND deleted_at IS NULL AND location IS NULL
+             ORDER BY started_at DESC, key DESC",
         )?;
-        let (mut rows, mut rates) = (query.query([simulated])?, HashMap::new());
+        let mut detail =
+            connection.prepare_cached("SELECT json_extract(detail, '$.suite', '$.shares') FROM runs WHERE key = ?")?;
+        let (mut rows, mut rates) = (newest.query([simulated])?, HashMap::new());
         while let Some(row) = rows.next()? {
-            let Ok((suite, shares)) = json_column::<(Text, Vec<(ModelRef, f64)>)>(row, 2) else { continue };
+            // A detail holds every answer, so one that can add nothing is not read.
+            if json_column::<Vec<ModelRef>>(row, 3)?.iter().all(|model| rates.contains_key(model)) {
+                continue;
+            }
+            let read = detail.query_row([row.get::<_, i64>(2)?], |row| Ok(json_column(row, 0).ok()))?;
+            let Some((suite, shares)): Option<(Text, Vec<(ModelRef, f64)>)> = read else { continue };
             let (run, at): (String, _) = (row.get(0)?, Timestamp::from_millisecond(row.get(1)?).unwrap_or_default());
-            rates.extend(
-                shares
-                    .into_iter()
-                    .map(|(model, share)| (model, PassRate { share, suite: suite.clone(), run: run.clone(), at })),
-            );
+            for (model, share) in shares {
+                rates.entry(model).or_insert_with(|| PassRate { share, suite: suite.clone(), run: run.clone(), at });
+            }
         }
         Ok(rates)
     })

@@ -42,17 +42,18 @@ pub fn read_run(connection: &Connection, id: &str) -> rusqlite::Result<Option<(i
     read(connection, id, true)
 }
 
-/// As [`read_run`], but a sweep comes without its samples: its detail describes it, and they can be millions.
+/// As [`read_run`], but without what can be vast: a sweep's samples, and a suite's samples and detail.
 pub fn read_run_in_brief(connection: &Connection, id: &str) -> rusqlite::Result<Option<(i64, Run)>> {
     read(connection, id, false)
 }
 
-fn read(connection: &Connection, id: &str, with_load_samples: bool) -> rusqlite::Result<Option<(i64, Run)>> {
+fn read(connection: &Connection, id: &str, whole: bool) -> rusqlite::Result<Option<(i64, Run)>> {
     let mut query = connection.prepare_cached(
-        "SELECT key, kind, state, started_at, ended_at, simulated, location, note, error, settings, detail
+        "SELECT key, kind, state, started_at, ended_at, simulated, location, note, error, settings,
+                iif(? OR kind != 'quality', detail, NULL)
          FROM runs WHERE id = ? AND deleted_at IS NULL",
     )?;
-    let head = query.query_row([id], |row| {
+    let head = query.query_row((whole, id), |row| {
         let run = Run {
             id: id.into(),
             kind: name_column(row, 1)?,
@@ -81,7 +82,7 @@ fn read(connection: &Connection, id: &str, with_load_samples: bool) -> rusqlite:
     run.models = results.collect::<rusqlite::Result<_>>()?;
     let mut samples = connection.prepare_cached("SELECT id, lane, json FROM samples WHERE run = ? ORDER BY id")?;
     let mut rows = samples.query([key])?;
-    while (with_load_samples || run.kind != RunKind::Load)
+    while (whole || !matches!(run.kind, RunKind::Load | RunKind::Quality))
         && let Some(row) = rows.next()?
     {
         if let Some(result) = run.models.get_mut(row.get::<_, u32>(1)? as usize) {
@@ -127,6 +128,11 @@ impl super::Store {
             ])?;
         }
         Ok(id)
+    }
+
+    pub fn set_detail(connection: &Connection, run: i64, detail: &impl serde::Serialize) -> rusqlite::Result<()> {
+        let mut update = connection.prepare_cached("UPDATE runs SET detail = ? WHERE key = ?")?;
+        update.execute(params![to_json(detail)?, run]).map(drop)
     }
 
     /// Stores how a run ended, and its summaries.
