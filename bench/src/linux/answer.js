@@ -1,5 +1,7 @@
-// Times an action in the page, to the end of the first frame that shows its result.
+// Times an action in the page, until its result has been painted.
 const PATIENCE_MS = 20_000;
+const FRAME_MS = 1000 / 60;
+const LATER_FRAMES = 3;
 const $ = (selector) => document.querySelector(selector);
 const says = (text) => $("body").textContent.includes(text);
 const { callbacks, invoke } = __TAURI_INTERNALS__;
@@ -29,20 +31,15 @@ function choose(label, option) {
 }
 
 async function answerMs(action, isShown) {
-  // Asked before the frame is painted, and timed after it.
-  const frame = () =>
-    new Promise((done) =>
-      requestAnimationFrame(() => {
-        const shown = isShown();
-        setTimeout(() => done(shown && performance.now()));
-      }),
-    );
   start = performance.now();
   await action();
-  // A second frame must agree, since a chart is asked for only once its room has been laid out.
-  for (let previous, end; performance.now() - start < PATIENCE_MS; previous = end) {
-    end = await frame();
-    if (previous && end) return previous - start;
+  // Later frames must agree, since a chart is asked for only once its room has been laid out.
+  let ends = [];
+  while (ends.length <= LATER_FRAMES) {
+    const shown = await new Promise((done) => requestAnimationFrame(() => setTimeout(done, 0, isShown())));
+    ends = shown ? [...ends, performance.now() - start] : [];
+    if (performance.now() - start > PATIENCE_MS) throw new Error(`${action} was not answered: ${$("body").innerText}`);
   }
-  throw new Error(`${action} was not answered in: ${$("body").innerText}`);
+  // Other threads paint a frame. Where they are slow, that shows only in the lateness of those that follow.
+  return Math.max(ends[0], ends.at(-1) - LATER_FRAMES * FRAME_MS);
 }

@@ -56,21 +56,23 @@ impl Scene {
         }
         scene.home.write("orders.csv", suite(200 * times));
         scene.run("suites add orders.csv")?;
-        scene.add_monitors(times)?;
+        let monitor = scene.add_monitors(times)?.remove(0);
         scene.add_past(months)?;
 
         let (test, few, requests) = (first(20 * times), first(5), 100 * times);
         let mut timings = Timings::new();
         for (word, what, command) in [
             ("", "a comparison", format!("compare {}", first(2))),
-            ("", "a test", format!("run {test}")),
-            ("TEST", "the same again", format!("run {test}")),
-            ("", "a suite", format!("eval --suite orders {few} --pin")),
-            ("SUITE", "a suite against its baseline", format!("eval --suite orders {few} --baseline pinned")),
-            ("SWEEP", "a sweep", format!("load {} --concurrency 4,8,16,32,64 --requests {requests}", first(1))),
+            ("", "a test", format!("run {test} --yes")),
+            ("TEST", "the same again", format!("run {test} --yes")),
+            ("", "a suite", format!("eval --suite orders {few} --yes --pin")),
+            ("SUITE", "a suite against its baseline", format!("eval --suite orders {few} --yes --baseline pinned")),
+            ("SWEEP", "a sweep", format!("load {} --concurrency 4,8,16,32,64 --requests {requests} --yes", first(1))),
+            // Last, since a trend shows the lines that were measured most recently, and these are the longest.
+            ("", "a monitor's check", format!("monitor check {monitor}")),
         ] {
             let started = Instant::now();
-            scene.run(&format!("{command} --max-tokens 64 --yes"))?;
+            scene.run(&command)?;
             timings.push((format!("running {what}"), vec![millis(started.elapsed())]));
             scene.ids.extend((!word.is_empty()).then_some((word, scene.core.runs(1)?.remove(0).id)));
         }
@@ -93,9 +95,9 @@ impl Scene {
         Ok(self.core.store().read(|store| store.query_row("SELECT count(*) FROM samples", [], |row| row.get(0)))?)
     }
 
-    /// Each has ten models, and a strip filled with copies of its one check.
-    fn add_monitors(&self, count: u64) -> Result<()> {
-        for _ in 0..count {
+    /// Each has ten models, and a strip filled with copies of its one check. Gives their ids.
+    fn add_monitors(&self, count: u64) -> Result<Vec<String>> {
+        let add = |_| {
             let added = product::json(&self.home, &format!("monitor add {} --desktop false", first(10)))?;
             let id = added["monitor"]["id"].as_str().ok_or("no monitor was added")?;
             self.run(&format!("monitor check {id}"))?;
@@ -109,8 +111,9 @@ impl Scene {
                 track["checks"] = (0..STRIP_CHECKS).rev().map(copy).collect();
             }
             self.core.store().put("monitor-log", id, &log)?;
-        }
-        Ok(())
+            Ok(id.to_owned())
+        };
+        (0..count).map(add).collect()
     }
 
     /// A check of 10 models each hour, a test of 20 each day, and the built-in suite on 5 each week.
