@@ -119,7 +119,11 @@ impl Session<'_> {
             live.advance(&report, began);
             let data = serde_json::to_value(&*live).unwrap_or_default();
             core.emit(Event::Feature { run: Some(run.clone()), topic: TOPIC.into(), data });
+            // The level so far is stored too, so that a killed sweep has the figures of the samples that it kept.
+            let mut so_far = live.clone().so_far();
+            so_far.conclude();
             core.store().write(|transaction| {
+                Store::set_detail(transaction, key, &so_far)?;
                 let mut samples = report.samples.iter();
                 samples.try_for_each(|(sample, detail)| {
                     Store::insert_sample(transaction, key, live.lane, sample, detail.as_ref()).map(drop)

@@ -105,10 +105,9 @@ impl Runner {
     /// Stores what this kind of run adds, at once, so that it outlives a crash.
     pub async fn set_detail(&self, detail: &impl Serialize) {
         let detail = serde_json::to_value(detail).unwrap_or_default();
-        let (core, key, json) = (self.core.clone(), self.key, detail.to_string());
-        self.record.borrow_mut().detail = Some(detail);
-        let update = "UPDATE runs SET detail = ? WHERE key = ?";
-        self.off_thread(move || core.store().write(|transaction| transaction.execute(update, (json, key)))).await;
+        self.record.borrow_mut().detail = Some(detail.clone());
+        let (core, key) = (self.core.clone(), self.key);
+        self.off_thread(move || core.store().write(|transaction| Store::set_detail(transaction, key, &detail))).await;
     }
 
     /// Sends the window and the terminal news that only this kind of run has.

@@ -68,7 +68,7 @@ impl Core {
         self.find_run(id, read_run)
     }
 
-    /// As [`Self::run`], but a sweep comes without its samples.
+    /// As [`Self::run`], but a sweep or a suite comes without its bulk; see [`read_run_in_brief`].
     pub fn run_in_brief(&self, id: &str) -> Result<Run> {
         self.find_run(id, read_run_in_brief)
     }
@@ -154,12 +154,15 @@ impl Core {
     /// Marks as interrupted the runs that no process holds. Where that cannot be written, reading must still work.
     pub fn close_abandoned_runs(&self) {
         let going = self.store().read(|connection| {
-            let mut query = connection.prepare_cached("SELECT id FROM runs WHERE state = 'running'")?;
-            query.query_map([], |row| row.get(0))?.collect::<rusqlite::Result<Vec<String>>>()
+            let mut query = connection.prepare_cached("SELECT id, kind FROM runs WHERE state = 'running'")?;
+            let rows = query.query_map([], |row| Ok((row.get(0)?, name_column(row, 1)?)))?;
+            rows.collect::<rusqlite::Result<Vec<(String, RunKind)>>>()
         });
-        for id in going.unwrap_or_default() {
+        for (id, kind) in going.unwrap_or_default() {
             let Ok(_claim) = self.claim(&id) else { continue };
-            let closed = self.store().write(|transaction| match read_run(transaction, &id)? {
+            // What is read is written back. Only a sweep's samples, which can be millions, are not needed for that.
+            let read = if kind == RunKind::Load { read_run_in_brief } else { read_run };
+            let closed = self.store().write(|transaction| match read(transaction, &id)? {
                 Some((key, run)) if run.state == RunState::Running => {
                     Store::close_run(transaction, key, &Run { state: RunState::Interrupted, ..run })
                 }

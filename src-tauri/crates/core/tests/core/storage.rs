@@ -69,3 +69,23 @@ fn runs_of_one_kind_are_found_behind_newer_ones() {
     let found = bench.core.runs_of_kind(RunKind::Load, 2).unwrap();
     assert_eq!(found.iter().map(|run| run.id.as_str()).collect::<Vec<_>>(), ["2", "1"]);
 }
+
+#[test]
+fn an_abandoned_run_of_any_kind_keeps_its_detail_and_samples() {
+    let bench = Bench::new(vec![]);
+    let detail = serde_json::json!({"so_far": 1});
+    for kind in [RunKind::Test, RunKind::Compare, RunKind::Monitor, RunKind::Load, RunKind::Quality] {
+        let models = vec![ModelResult { samples: vec![StoredSample::default()], ..ModelResult::default() }];
+        let run = Run { id: format!("{kind:?}"), kind, state: RunState::Running, models, ..Run::default() };
+        let abandon = |transaction: &rusqlite::Transaction| {
+            Store::set_detail(transaction, store::insert_run(transaction, &run)?, &detail)
+        };
+        bench.core.store().write(abandon).unwrap();
+        let closed = bench.core.run(&run.id).unwrap();
+        assert_eq!(
+            (closed.state, closed.detail.as_ref(), closed.models[0].samples.len()),
+            (RunState::Interrupted, Some(&detail), 1),
+            "{kind:?}"
+        );
+    }
+}

@@ -45,3 +45,22 @@ fn the_stakes_name_a_remote_host_and_bound_what_is_sent() {
     rig.sweep(plan);
     assert_eq!(rig.simulator.requests().len(), 11);
 }
+
+#[test]
+fn a_sweep_that_dies_keeps_the_level_under_way() {
+    let rig = Rig::new(model().fail_when(|number, _| (number > 3).then_some(Failure::Hang)));
+    let handle = rig.start(plan("1", 9));
+    tokenpace_testkit::wait_until("three stored samples", || {
+        rig.core.run(&handle.id).unwrap().models[0].samples.len() == 3
+    });
+    // No process holds the run in a copy of the database.
+    let copy = TempDir::new().unwrap();
+    let path = copy.path().join(tokenpace_core::store::DATABASE);
+    rig.core.store().read(|database| database.execute("VACUUM INTO ?", [path.to_str()])).unwrap();
+    let run = LoadRun::read(&Core::open_at(copy.path()).unwrap(), &handle.id).unwrap();
+    let ModelSweep { levels, notes, .. } = &run.sweeps.models[0];
+    assert_eq!((run.state, levels.len(), levels[0].ttft_ms.count), (tokenpace_core::RunState::Interrupted, 1, 3));
+    assert!(notes.iter().any(|note| note.en.contains("only 3 of 9 requests ended")));
+    handle.stop.cancel();
+    assert_eq!(LoadRun::of(&handle.wait().unwrap()).unwrap().sweeps.models[0].levels.len(), 1);
+}
