@@ -137,3 +137,17 @@ fn choosing_another_service_drops_the_keys_given_for_the_last() {
     let sent = other.requests().remove(0);
     assert_eq!(["authorization", "x-secret-token", "x-team"].map(|name| sent.header(name)), [None, None, Some("blue")]);
 }
+
+#[test]
+fn a_presets_name_follows_the_windows_language() {
+    let (server, home) = (guarded_server(), Home::new());
+    let Some(mut window) = open(&home) else { return };
+    let draft = serde_json::json!({ "preset": "zhipu", "url": server.url(), "key": KEY, "keep_in": "memory" });
+    crate::save_provider(&window, draft);
+    window.call("set_setting", serde_json::json!({ "name": "language", "value": "zh" })).unwrap();
+    window.restart();
+    window.go("服务商");
+    window.click("编辑 智谱（中国）");
+    window.wait_until("Chinese presets", || window.texts("option").iter().any(|name| name == "硅基流动（中国）"));
+    assert!(!window.text().contains("Zhipu"), "{}", window.text());
+}
