@@ -5,12 +5,12 @@
 #[path = "monitor_window/desktop.rs"]
 mod desktop;
 
-use desktop::{Desktop, close_window};
+use desktop::Desktop;
 use serde_json::json;
 use tokenpace_core::{Core, ModelRef, ProviderDraft};
 use tokenpace_monitor::{Draft, Spec, overview, pause, save};
 use tokenpace_sim::{Failure, Model, Script, Simulator};
-use tokenpace_testkit::window::{Window, virtual_screen};
+use tokenpace_testkit::window::{Window, close_window, virtual_screen};
 use tokenpace_testkit::{Home, Keyring, KeyringState, Process, wait_until};
 
 const APP: &str = env!("CARGO_BIN_EXE_tokenpace-desktop");

@@ -1,10 +1,5 @@
 //! Auto mode and the audit's switch in the real window.
 
-#[cfg(target_os = "linux")]
-#[path = "monitor_window/desktop.rs"]
-#[expect(dead_code, reason = "no tray is needed here")]
-mod desktop;
-
 use serde_json::json;
 use std::net::TcpStream;
 use tokenpace_sim::{Model, Simulator};
@@ -46,7 +41,7 @@ fn openclaws_models_are_tested_both_ways_with_no_key_typed() {
     window.wait_until("a colour for each model", || {
         window.eval(dots).as_array().is_some_and(|colours| colours.len() == 2 && !colours.contains(&json!("")))
     });
-    assert!(home.data().join("model-benchmark-latest.json").exists());
+    window.wait_until("the audit file", || home.data().join("model-benchmark-latest.json").exists());
 
     window.go("Test");
     window.click("Ping");
@@ -78,7 +73,7 @@ fn closing_the_window_ends_a_call_through_openclaws_command() {
     let worker: u32 =
         wait_for("the call", || std::fs::read_to_string(home.path().join("worker")).ok()?.trim().parse().ok());
 
-    desktop::close_window(window.display());
+    tokenpace_testkit::window::close_window(window.display());
     // A process that is dead but not yet reaped has no command line.
     let is_gone = || std::fs::read(format!("/proc/{worker}/cmdline")).unwrap_or_default().is_empty();
     tokenpace_testkit::wait_until("OpenClaw's child to end", is_gone);
