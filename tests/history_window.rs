@@ -46,7 +46,7 @@ fn with_demo_month(home: &Home) -> Option<Window> {
 fn a_trend_explains_yesterday_evening_and_opens_its_runs() {
     let home = Home::new();
     let Some(window) = with_demo_month(&home) else { return };
-    assert!(window.wait_for_charts()[0].starts_with("First token: flaky"));
+    window.wait_until("the trend", || window.wait_for_charts()[0].starts_with("First token: flaky"));
     assert!(window.text().contains("Simulated"));
     window.screenshots("trends");
     window.select("Model on the map", "quick");
@@ -93,7 +93,14 @@ fn runs_are_noted_compared_deleted_and_brought_back() {
 
     window.click("Delete");
     window.wait_until_gone("on the VPN");
+    window.eval("document.querySelector('td input').click()");
+    window.click("Delete");
+    window.wait_for_text("Deleted 1 run");
+    window.go("Settings");
     window.click("Undo");
+    window.wait_for_text("Deleted 2 runs");
+    window.go("History");
+    window.press(&[key::CONTROL, 'z']);
     window.wait_for_text("on the VPN");
     window.click("Older");
     window.wait_until_gone("on the VPN");
@@ -113,7 +120,7 @@ fn an_imported_run_shows_its_location() {
     window.upload("Import", &home.write("lisbon.jsonl", format!("{{\"tokenpace_history\":1}}\n{run}\n")));
     window.wait_for_text("Runs added: 1.");
     window.click("Trends");
-    assert!(window.wait_for_charts()[0].contains("m @ lisbon"));
+    window.wait_until("the trend", || window.wait_for_charts()[0].contains("m @ lisbon"));
     window.click("Yesterday evening");
     window.wait_for_text("Nothing was measured in this period");
     window.screenshots("nothing-measured");

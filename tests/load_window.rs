@@ -29,12 +29,19 @@ fn a_sweep_draws_live_finds_the_knee_and_is_kept() {
     window.fill("Start within (s)", "0.8");
     window.wait_for_text("Up to 19 requests");
     window.screenshots("load-form");
+    // On a busy computer, a level can pass between two looks at the window.
+    window.eval(
+        "window.shown = '';
+        const isLive = (chart) => chart.alt.includes('Open requests');
+        new MutationObserver(() => (shown += document.body.innerText + ([...document.images].some(isLive) && 'live chart')))
+            .observe(document.body, { childList: true, subtree: true, characterData: true })",
+    );
     window.click("Start sweep");
 
-    window.wait_for_text("of 3 · ");
-    window.wait_for_text("of 6 requests");
-    assert!(window.wait_for_charts().iter().any(|chart| chart.contains("Open requests")));
     window.wait_for_text("The knee is at 2 streams;");
+    for live in ["of 3 · ", "of 6 requests", "s left in this level", "live chart"] {
+        assert_eq!(window.eval(&format!("return shown.includes({live:?})")), true, "{live}");
+    }
     window.wait_for_text("Up to 2 streams, 95% start within 800 ms.");
     assert_eq!(simulator.generations().len(), 19);
     window.click("p99");

@@ -124,7 +124,16 @@ fn long_names_and_unanswered_cases_fit_a_small_window() {
         assert_eq!(window.eval(scrolling), json!([]));
     };
     choose(&window, &names.each_ref().map(String::as_str));
+    window.eval(
+        "window.verdicts = new Set();
+        new MutationObserver(() => document.querySelectorAll('.verdict').forEach((it) => verdicts.add(it.innerText)))
+            .observe(document.body, { childList: true, subtree: true, characterData: true })",
+    );
     window.click("Run the suite");
+    window.wait_for_text("Pin as baseline");
+    window.wait_for_charts();
+    let verdicts = window.eval("return [...verdicts]");
+    assert_eq!(verdicts.as_array().unwrap().len(), 1, "only the whole run gets a verdict: {verdicts}");
     window.click("Pin as baseline");
     window.wait_for_text("Unpin");
     window.click("Back");
@@ -161,6 +170,7 @@ fn a_typed_in_set_drives_a_speed_test_and_the_catalogue_waits_to_be_asked() {
     window.click("doubler");
     window.click("Options");
     window.select("Prompt set", "Mine");
+    window.wait_for_text("changed");
     window.wait_for_text("Cost unknown");
     window.screenshots("test-estimate");
     window.click("Prices");

@@ -141,6 +141,15 @@ fn the_keyboard_keeps_its_place_through_menus_dialogs_and_screens() {
     window.press(&[key::ESCAPE]);
     lands_on("Sets");
 
+    window.click("m1");
+    run_one_round(&window);
+    window.wait_until("the focus on the verdict", || focused().as_str().unwrap().starts_with("Use m1"));
+    window.wait_until("a row that says what it holds", || {
+        window.press(&[key::TAB]);
+        let name = "return document.activeElement.ariaLabelledByElements?.[0].innerText ?? ''";
+        window.eval(name).as_str().unwrap().contains("Primary")
+    });
+
     window.press(&[key::CONTROL, '6']);
     lands_on("Quality");
     for name in ["Choose models", "m1", "quick", "Undo", "Done"] {

@@ -7,6 +7,7 @@ mod picker;
 mod providers;
 mod race;
 mod real_server;
+mod steady;
 mod trust;
 
 use serde_json::{Value, json};
@@ -22,7 +23,7 @@ fn save_provider(window: &Window, draft: Value) {
     let saved = window.call("save_provider", json!({ "draft": draft, "agreed": false })).unwrap();
     window.call("list_models", json!({ "provider": saved["id"] })).ok();
     window.go("Providers");
-    window.wait_for_text(saved["name"].as_str().unwrap());
+    window.wait_for_text(saved["name"]["en"].as_str().unwrap());
     window.go("Test");
 }
 

@@ -85,8 +85,7 @@ fn stop_ends_a_hanging_run_and_keeps_what_was_measured() {
     window.wait_for_text("2 of 7 requests");
 
     window.click("Back");
-    window.wait_for_text("A run is going");
-    window.click("Watch");
+    window.click("Watch the race · 2/7");
     window.wait_for_text("Waiting");
     window.click("Stop");
     window.wait_for_text("Stopped");

@@ -21,7 +21,7 @@
   let room = $state(0);
   let settled = $state(0);
   const columns = $derived(settled >= 2 * columnWidth + GAP ? 2 : 1);
-  const charts = query(async () => (settled ? await load(look((settled + GAP) / columns - GAP)) : null));
+  const charts = query(async () => (settled ? await load(look((settled + GAP) / columns - GAP)) : undefined));
 
   $effect(() => {
     if (!room || room === settled) return;

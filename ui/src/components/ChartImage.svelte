@@ -32,6 +32,7 @@
 
 <button
   type="button"
+  aria-label={spot && say(spot.label)}
   style:cursor={spot?.target && onopen ? "pointer" : "default"}
   onmousemove={point}
   onmouseleave={() => (index = -1)}

@@ -2,7 +2,7 @@
 <script lang="ts">
   import type { CallError } from "$lib/bindings";
   import { asError } from "$lib/call";
-  import { openDialogs, scrollable } from "$lib/focus";
+  import { openDialogs, rest, scrollable } from "$lib/focus";
   import { say } from "$lib/language.svelte";
   import { common } from "$lib/text";
   import type { Snippet } from "svelte";
@@ -14,6 +14,8 @@
     width?: number;
     /** The main button's label. Without one, the dialog only shows something. */
     action?: string;
+    /** A question's own words, read aloud with the title. */
+    message?: string;
     danger?: boolean;
     disabled?: boolean;
     onsubmit?: () => unknown;
@@ -23,13 +25,16 @@
     footer?: Snippet;
   }
 
-  let { title, width = 520, action, danger, disabled, onsubmit, onclose, children, footer }: Props = $props();
+  let { title, width = 520, action, message, danger, disabled, onsubmit, onclose, children, footer }: Props = $props();
+  const id = $props.id();
   let busy = $state(false);
   let error = $state<CallError>();
 
   function modal(dialog: HTMLDialogElement) {
     const opener = document.activeElement as HTMLElement | null;
     dialog.showModal();
+    // With nothing to fill in, a screen reader should begin with the title and the question, not with a button.
+    if (document.activeElement?.closest("footer")) rest(dialog);
     openDialogs.add(dialog);
     return () =>
       queueMicrotask(() => {
@@ -54,11 +59,15 @@
   }
 </script>
 
-<dialog aria-label={title} style:width="{width}px" {onclose} {@attach modal}>
+<dialog aria-label={title} aria-describedby={message && id} style:width="{width}px" {onclose} {@attach modal}>
   <form onsubmit={submit}>
     <h2>{title}</h2>
-    <div class="stack body" {@attach scrollable}>{@render children?.()}</div>
-    {#if error}<div class="error"><Notice tone="bad">{say(error.message)}</Notice></div>{/if}
+    <div class="stack body" role="group" aria-label={title} {@attach scrollable}>
+      {#if message}<p {id}>{message}</p>{/if}{@render children?.()}
+    </div>
+    {#if error}<div class="error" role="note" aria-label={say(error.message)} {@attach rest}>
+        <Notice tone="bad">{say(error.message)}</Notice>
+      </div>{/if}
     <footer class="row">
       <div class="row grow">{@render footer?.()}</div>
       <Button onclick={onclose}>{action ? common.cancel : common.close}</Button>

@@ -5,6 +5,7 @@
   import { common } from "$lib/text";
   import type { Snippet } from "svelte";
   import Button from "./Button.svelte";
+  import Hold from "./Hold.svelte";
   import Notice from "./Notice.svelte";
   import Spinner from "./Spinner.svelte";
 
@@ -20,6 +21,7 @@
   {@render children(query.value)}
 {:else}
   <div class="row muted" role="status" aria-busy="true"><Spinner />{common.loading}</div>
+  <Hold />
 {/if}
 
 <style>

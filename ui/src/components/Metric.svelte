@@ -9,7 +9,12 @@
 </script>
 
 <!-- svelte-ignore a11y_no_noninteractive_tabindex -->
-<span class={{ explained: meaning }} tabindex={meaning ? 0 : undefined} {@attach tip(meaning)}>
+<span
+  role={meaning ? "note" : undefined}
+  class={{ explained: meaning }}
+  tabindex={meaning ? 0 : undefined}
+  {@attach tip(meaning)}
+>
   {label ?? (name && say(metrics[name].label))}
 </span>
 

@@ -1,7 +1,7 @@
 <!-- @component A sortable table. `cells` renders a row's `<td>`s; one with class `name` takes the spare width and truncates. -->
 <script lang="ts" generics="Row">
   import { common } from "$lib/text";
-  import { description, tip } from "$lib/tooltip.svelte";
+  import { tip } from "$lib/tooltip.svelte";
   import type { Snippet } from "svelte";
   import { sortRows, type Column } from "./columns";
   import Icon from "./Icon.svelte";
@@ -23,6 +23,7 @@
   const BATCH = 60;
 
   let { label, columns, rows, key, cells, onopen, selected, detail }: Props = $props();
+  const id = $props.id();
   let order = $state<{ column: number; direction: number }>();
   let expanded = $state<string | number>();
   let built = $state(BATCH);
@@ -72,11 +73,15 @@
       </tr>
     </thead>
     <tbody>
-      {#each sorted.slice(0, built) as row (key(row))}
+      {#each sorted.slice(0, built) as row, index (key(row))}
+        {const rowId = $derived(opens ? `${id}-${index}` : undefined)}
+        <!-- Named by its own cells, or it would be silent when it gets the focus; a title would replace that name. -->
         <tr
+          id={rowId}
+          aria-labelledby={rowId}
           class={{ opens, selected: expanded === key(row) || selected?.(row) }}
           tabindex={opens ? 0 : undefined}
-          {@attach description(opens ? (expanded === key(row) ? common.enterCloses : common.enterOpens) : undefined)}
+          {...opens && { "aria-description": expanded === key(row) ? common.enterCloses : common.enterOpens }}
           onclick={(event) => open(event, row)}
           onkeydown={(event) => event.key === "Enter" && open(event, row)}
         >

@@ -34,8 +34,8 @@
 {#await ready then}
   <div>
     <Sidebar />
-    <main>
-      {#key `${navigation.screen} ${navigation.run}`}
+    {#key `${navigation.screen} ${navigation.run}`}
+      <main aria-label={navigation.run ? t.runOn(t[navigation.screen]) : t[navigation.screen]}>
         <svelte:boundary>
           {#if navigation.run}
             {#await import("$screens/run/RunScreen.svelte") then Run}<Run.default id={navigation.run} />{/await}
@@ -48,8 +48,8 @@
             </Empty>
           {/snippet}
         </svelte:boundary>
-      {/key}
-    </main>
+      </main>
+    {/key}
   </div>
   <Overlays />
 {:catch error}

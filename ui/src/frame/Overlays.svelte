@@ -1,12 +1,25 @@
 <!-- @component What floats over every screen: a question, toasts and the tooltip. -->
 <script lang="ts">
   import { Button, Dialog, Icon } from "$components";
-  import { dismiss, feedback } from "$lib/feedback.svelte";
+  import { dismiss, feedback, toastError } from "$lib/feedback.svelte";
   import { openDialogs } from "$lib/focus";
+  import { isShortcut, MODIFIER } from "$lib/keys";
   import { common } from "$lib/text";
   import { tooltip } from "$lib/tooltip.svelte";
+  import { undoing } from "$lib/undo.svelte";
 
   const MARGIN = 8;
+  const TYPED_IN = "textarea, input:not([type=checkbox], [type=radio])";
+
+  const undoable = $derived(undoing.steps.at(-1));
+
+  function shortcut(event: KeyboardEvent) {
+    if (event.key === "Escape") tooltip.hide();
+    // A field keeps the shortcut for its own text.
+    if (!undoable || !isShortcut(event, "z") || (event.target as Element).matches(TYPED_IN)) return;
+    event.preventDefault();
+    undoing.undo().catch(toastError);
+  }
 
   /** The top layer is the only place above an open dialog. */
   const onTop = (element: HTMLElement) => element.showPopover();
@@ -25,41 +38,38 @@
   }
 </script>
 
-<svelte:window onscrollcapture={tooltip.hide} onkeydown={({ key }) => key === "Escape" && tooltip.hide()} />
+<svelte:window onscrollcapture={tooltip.hide} onkeydown={shortcut} />
 
 {#if feedback.question}
   {const { title, message, action, danger, answer } = $derived(feedback.question)}
-  <Dialog {title} {action} {danger} width={440} onsubmit={() => answer(true)} onclose={() => answer(false)}>
-    {#if message}<p>{message}</p>{/if}
-  </Dialog>
+  <Dialog {title} {message} {action} {danger} width={440} onsubmit={() => answer(true)} onclose={() => answer(false)} />
 {/if}
 
-{#if feedback.toasts.length}
+{#if feedback.toasts.length || undoable}
   <div class="stack toasts" popover="manual" {@attach withinReach}>
     {#each feedback.toasts as toast (toast)}
       <div class="row toast" role={toast.failed ? "alert" : "status"}>
         <span class={["row", toast.failed ? "bad" : "good"]}><Icon name={toast.failed ? "warning" : "check"} /></span>
         <span class="grow">{toast.message}</span>
-        {#if toast.undo}
-          {const undo = $derived(toast.undo)}
-          <Button onclick={() => (dismiss(toast), undo())}>{common.undo}</Button>
-        {/if}
         <Button kind="quiet" icon="close" label={common.close} onclick={() => dismiss(toast)} />
       </div>
     {/each}
+    {#if undoable}
+      <div class="row toast" role="status">
+        <span class="row good"><Icon name="check" /></span>
+        <span class="grow">{undoable.message}</span>
+        <Button aria-label={common.undo} aria-keyshortcuts="Control+Z" onclick={undoing.undo}>
+          {common.undo}<kbd class="muted">{MODIFIER}+Z</kbd>
+        </Button>
+        <Button kind="quiet" icon="close" label={common.close} onclick={undoing.close} />
+      </div>
+    {/if}
   </div>
 {/if}
 
 {#if tooltip.shown}
   {const { text, anchor } = $derived(tooltip.shown)}
-  <div
-    class="tooltip"
-    role="tooltip"
-    aria-live="polite"
-    popover="manual"
-    {@attach onTop}
-    {@attach (element) => place(element, anchor)}
-  >
+  <div class="tooltip" role="tooltip" popover="manual" {@attach onTop} {@attach (element) => place(element, anchor)}>
     {text}
   </div>
 {/if}

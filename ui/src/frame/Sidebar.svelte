@@ -1,8 +1,11 @@
 <script lang="ts">
   import { Button, Icon } from "$components";
+  import { openDialogs, rest } from "$lib/focus";
+  import { isShortcut } from "$lib/keys";
   import { language } from "$lib/language.svelte";
   import { go, navigation, SCREENS, type ScreenId } from "$lib/navigation.svelte";
   import { theme } from "$lib/theme.svelte";
+  import { tick } from "svelte";
   import logo from "../../../icons/icon.svg";
   import { t } from "./text";
 
@@ -12,11 +15,13 @@
     else navigation.screen = id;
   }
 
-  function shortcut(event: KeyboardEvent) {
-    const id = SCREENS[Number(event.key) - 1];
-    if (!id || !(event.ctrlKey || event.metaKey) || document.querySelector("dialog[open]")) return;
+  async function shortcut(event: KeyboardEvent) {
+    const id = SCREENS.find((_, index) => isShortcut(event, `${index + 1}`));
+    if (!id || openDialogs.size) return;
     event.preventDefault();
     choose(id);
+    await tick();
+    rest(document.querySelector("main") ?? document.body);
   }
 </script>
 

@@ -10,6 +10,7 @@ export const t = defineText({
   quality: ["Quality", "质量"],
   providers: ["Providers", "服务商"],
   settings: ["Settings", "设置"],
+  runOn: (screen: string) => [`${screen}: a run`, `${screen}：运行详情`],
   otherLanguage: ["中文", "English"],
   flipTheme: ["Switch between light and dark", "切换浅色与深色"],
   cannotStart: ["Tokenpace cannot open its data", "Tokenpace 无法打开数据"],

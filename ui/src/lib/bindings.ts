@@ -166,7 +166,7 @@ export type Flip = {
  */
 case: number, before: Mark, };
 
-export type Found = { description: Text, 
+export type Found = { name: Text, description: Text, 
 /**
  * Ready to save.
  */
@@ -328,7 +328,11 @@ lane: number, level: LoadLevel,
 /**
  * Null in a search, which cannot know.
  */
-planned_levels: number | null, moments: Array<LoadMoment>, };
+planned_levels: number | null, 
+/**
+ * Of this level, at its pace so far. The pace of a later level is what the sweep is there to find.
+ */
+seconds_left: number | null, moments: Array<LoadMoment>, };
 
 export type LoadMoment = { at_s: number, in_flight: number, 
 /**
@@ -618,13 +622,17 @@ needs_monitor: boolean, };
 
 export type PrefixCache = "cold" | "warm";
 
-export type Preset = { id: string, name: string, 
+export type Preset = { id: string, 
+/**
+ * One name, or `{ en = "…", zh = "…" }`.
+ */
+name: Text, 
 /**
  * Used as it stands. A part in braces is the user's to fill in.
  */
 url: string, 
 /**
- * Where earlier versions of a local server listen.
+ * Where the service used to be, and may still be.
  */
 older_url: string | null, protocol: Protocol, 
 /**
@@ -700,7 +708,7 @@ key: string | null, remove_key: boolean,
  */
 key_variable: string | null, keep_in: KeyStore, headers: Array<DraftHeader>, extra_fields: Record<string, unknown>, proxy: string | null, ca_pem: string | null, requests_per_minute: number | null, parallel: number | null, typed_models: Array<string>, };
 
-export type ProviderView = { id: string, name: string, preset: string | null, url: string, protocol: Protocol, key: KeyPlace, key_url: string | null, needs_key: boolean, may_charge: boolean, simulated: boolean, };
+export type ProviderView = { id: string, name: Text, preset: string | null, url: string, protocol: Protocol, key: KeyPlace, key_url: string | null, needs_key: boolean, may_charge: boolean, simulated: boolean, };
 
 export type QualityChange = { 
 /**

@@ -5,8 +5,7 @@ import { common } from "./text";
 
 interface Toast {
   message: string;
-  failed?: boolean;
-  undo?: () => unknown;
+  failed: boolean;
 }
 
 interface Question {
@@ -18,7 +17,7 @@ interface Question {
 }
 
 const TOAST_MS = 4000;
-const LASTING_TOAST_MS = 12_000;
+const FAILURE_TOAST_MS = 12_000;
 
 class Feedback {
   toasts = $state.raw<Toast[]>([]);
@@ -31,10 +30,10 @@ export function dismiss(shown: Toast) {
   feedback.toasts = feedback.toasts.filter((other) => other !== shown);
 }
 
-export function toast(message: string, options: Omit<Toast, "message"> = {}) {
-  const shown = { message, ...options };
-  feedback.toasts = [...feedback.toasts.filter((other) => other.undo || other.message !== message), shown];
-  setTimeout(() => dismiss(shown), shown.failed || shown.undo ? LASTING_TOAST_MS : TOAST_MS);
+export function toast(message: string, { failed = false } = {}) {
+  const shown = { message, failed };
+  feedback.toasts = [...feedback.toasts.filter((other) => other.message !== message), shown];
+  setTimeout(() => dismiss(shown), failed ? FAILURE_TOAST_MS : TOAST_MS);
 }
 
 export function toastError(thrown: unknown) {

@@ -6,7 +6,7 @@ import { SvelteSet } from "svelte/reactivity";
 /** The open dialogs, the topmost last. Everything outside that one is inert. */
 export const openDialogs = new SvelteSet<HTMLElement>();
 
-/** When the focused control goes, moves the focus to what held it, or to the heading of a new screen. */
+/** When the focused control goes, moves the focus to what held it, or to a new screen. */
 export function keepFocus(): () => void {
   let path: EventTarget[] = [];
   const stopListening = on(document, "focusin", (event) => (path = event.composedPath()));
@@ -15,15 +15,21 @@ export function keepFocus(): () => void {
     const holder = path.find(
       (node) => node instanceof HTMLElement && node.matches("main *, dialog *") && node.isConnected,
     );
-    const next = (holder as HTMLElement | undefined) ?? [...openDialogs].at(-1) ?? document.querySelector("h1");
+    const next = (holder as HTMLElement | undefined) ?? [...openDialogs].at(-1) ?? document.querySelector("main");
     if (next) rest(next);
   });
   observer.observe(document.body, { childList: true, subtree: true });
   return () => (stopListening(), observer.disconnect());
 }
 
+/** Has a result read aloud as it appears, unless the user is at a control. Not every reader follows live regions. */
+export const readOut: Attachment<HTMLElement> = (result) => {
+  const focused = document.activeElement;
+  if (focused?.matches("body, main, main [tabindex='-1']:not([role], button)")) rest(result);
+};
+
 /** Focuses an element that is no control, without making it a stop for Tab. */
-function rest(element: HTMLElement) {
+export function rest(element: HTMLElement) {
   if (!element.hasAttribute("tabindex")) element.tabIndex = -1;
   element.focus({ preventScroll: true });
 }

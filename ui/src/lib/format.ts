@@ -30,7 +30,9 @@ export function duration(ms: Measured): string {
   return ms < 7_200_000 ? withUnit(ms / 60_000, "min") : withUnit(ms / 3_600_000, "h", 1);
 }
 
+/** "143 tok/s", "71.3 tok/s", "0.042 /s": a slow rate is not rounded to none. */
 export function rate(perSecond: Measured, unit = "tok/s"): string {
+  if (perSecond && perSecond < 0.995) return withUnit(perSecond, unit, Math.ceil(-Math.log10(perSecond)) + 1);
   return withUnit(perSecond, unit, (perSecond ?? 0) < 99.95 ? 1 : 0);
 }
 

@@ -8,7 +8,7 @@ export class Query<Value> {
   loading = $state(true);
   #reloads = $state(0);
 
-  constructor(load: () => Promise<Value>, known?: Value) {
+  constructor(load: () => Promise<Value | undefined>, known?: Value) {
     this.value = known;
     $effect(() => {
       void this.#reloads;
@@ -22,10 +22,18 @@ export class Query<Value> {
     });
   }
 
+  /** It has nothing to show yet, not even an error. */
+  get isAwaited() {
+    return this.value === undefined && !this.error;
+  }
+
   reload = () => void this.#reloads++;
 }
 
-/** Loads now, and again whenever state that `load` reads before its first `await` changes. `known` shows meanwhile. */
-export function query<Value>(load: () => Promise<Value>, known?: Value): Query<Value> {
+/**
+ * Loads now, and again whenever state that `load` reads before its first `await` changes. `known` shows meanwhile.
+ * `load` gives undefined while it has nothing to ask yet.
+ */
+export function query<Value>(load: () => Promise<Value | undefined>, known?: Value): Query<Value> {
   return new Query(load, known);
 }

@@ -21,12 +21,14 @@ class Tooltip {
 
 export const tooltip = new Tooltip();
 
-/** Explains an element to screen readers alone. */
+/** Explains an element to screen readers alone, by a title: WebKitGTK does not pass on `aria-description`. */
 export function description(text: string | null | undefined): Attachment<HTMLElement> {
   return (element) => {
     if (!text || text === element.ariaLabel) return;
-    element.setAttribute("aria-description", text);
-    return () => element.removeAttribute("aria-description");
+    const [give, take] = [() => (element.title = text), () => element.removeAttribute("title")];
+    const stops = [on(element, "pointerenter", take), on(element, "pointerleave", give), take];
+    give();
+    return () => stops.forEach((stop) => stop());
   };
 }
 

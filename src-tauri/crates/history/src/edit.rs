@@ -54,6 +54,13 @@ fn delete_where(core: &Core, condition: &str, argument: &impl Serialize) -> Resu
 
 pub fn undo_deletion(core: &Core, deletion: Deletion) -> Result<()> {
     let restore = "UPDATE runs SET deleted_at = NULL WHERE deleted_at = ?";
-    core.store().write(|transaction| transaction.execute(restore, [deletion.at]))?;
-    catch_up(core)
+    let restored = core.store().write(|transaction| transaction.execute(restore, [deletion.at]))?;
+    catch_up(core)?;
+    if restored < deletion.runs {
+        return Err(Error::invalid(text!(
+            "It is too late: deleted runs are erased after an hour.",
+            "已无法撤销：删除的运行会在一小时后清除。"
+        )));
+    }
+    Ok(())
 }

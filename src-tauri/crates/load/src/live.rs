@@ -29,6 +29,8 @@ pub struct Live {
     pub level: Level,
     /// Null in a search, which cannot know.
     pub planned_levels: Option<usize>,
+    /// Of this level, at its pace so far. The pace of a later level is what the sweep is there to find.
+    pub seconds_left: Option<f64>,
     pub moments: Vec<Moment>,
 }
 
@@ -41,6 +43,10 @@ impl Live {
             .filter_map(|(sample, _)| sample.ttft_ms)
             .collect();
         self.level = report.level.clone();
+        // The first requests to end say little about the pace while the others that began with them are open.
+        let Level { requests, planned_requests, concurrency, duration_s, .. } = self.level;
+        self.seconds_left = (requests >= concurrency.max(1))
+            .then(|| f64::from(planned_requests.saturating_sub(requests)) * duration_s / f64::from(requests));
         self.moments.push(Moment {
             at_s: began.elapsed().as_secs_f64(),
             in_flight: report.in_flight,

@@ -1,5 +1,5 @@
 <script lang="ts">
-  import { Badge, Button, Empty, FileButton, Loaded, Menu, Page, Segmented } from "$components";
+  import { Button, Empty, FileButton, Loaded, Menu, Page, Simulated } from "$components";
   import { call } from "$lib/call";
   import { onRunsChanged } from "$lib/events";
   import { toast } from "$lib/feedback.svelte";
@@ -45,17 +45,9 @@
 <Page title={t.title}>
   {#snippet actions()}
     {#if hasBoth}
-      <Segmented
-        label={t.source}
-        options={[
-          { value: false, label: t.real },
-          { value: true, label: common.simulated, hint: t.simulatedHint },
-        ]}
-        value={view.simulated}
-        onchange={(simulated) => view.chooseSource(simulated)}
-      />
+      <Simulated shown={view.simulated} onchoose={(simulated) => view.chooseSource(simulated)} />
     {:else if view.simulated && !isEmpty}
-      <Badge tone="warn" hint={t.simulatedHint}>{common.simulated}</Badge>
+      <Simulated />
     {/if}
     <FileButton label={t.import} onfile={importFile} />
     <Button icon="download" disabled={isEmpty} onclick={() => (exporting = true)}>{common.export}</Button>

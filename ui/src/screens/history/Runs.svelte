@@ -1,5 +1,5 @@
 <script lang="ts">
-  import { Badge, Button, Card, Empty, Loaded, Menu, Table } from "$components";
+  import { Badge, Button, Card, Empty, Loaded, Menu, Simulated, Table } from "$components";
   import type { RunOutline } from "$lib/bindings";
   import { call } from "$lib/call";
   import { dateTime } from "$lib/format";
@@ -7,10 +7,10 @@
   import { openRun } from "$lib/navigation.svelte";
   import { query } from "$lib/query.svelte";
   import { common } from "$lib/text";
-  import { kinds } from "../run/text";
+  import { kinds, states } from "../run/text";
   import NoteDialog from "./NoteDialog.svelte";
   import SideBySide from "./SideBySide.svelte";
-  import { states, t } from "./text";
+  import { t } from "./text";
   import { offerUndo, view } from "./view.svelte";
 
   let noting = $state<RunOutline>();
@@ -81,7 +81,7 @@
             <td class="fixed">{when}</td>
             <td class="fixed">
               {kinds[run.kind]}
-              {#if run.simulated}<Badge tone="warn">{common.simulated}</Badge>{/if}
+              {#if run.simulated}<Simulated />{/if}
               {#if run.state !== "finished"}<Badge>{states[run.state]}</Badge>{/if}
               {#if run.location}<Badge tone="accent">{run.location}</Badge>{/if}
             </td>

@@ -11,9 +11,6 @@ export const t = defineText({
   fillDemo: ["Fill a month of simulated history", "生成一个月的模拟历史"],
   deleteSimulated: ["Delete all simulated runs", "删除全部模拟运行"],
   more: ["More", "更多"],
-  source: ["Real or simulated", "真实或模拟"],
-  real: ["Real", "真实"],
-  simulatedHint: ["Made up by the demo. No real model was measured.", "由演示生成，未测量任何真实模型。"],
 
   view: ["View", "视图"],
   runs: ["Runs", "运行记录"],
@@ -104,10 +101,4 @@ export const periods = defineText({
   week: ["Last 7 days", "最近 7 天"],
   month: ["Last 30 days", "最近 30 天"],
   custom: ["From … to …", "自定义…"],
-});
-
-export const states = defineText({
-  running: ["Running", "进行中"],
-  stopped: ["Stopped", "已停止"],
-  interrupted: ["Interrupted", "已中断"],
 });

@@ -1,6 +1,6 @@
 import type { Deletion, HistoryChoices, HistoryFilter, RunKind, TrendFigure } from "$lib/bindings";
 import { call } from "$lib/call";
-import { toast } from "$lib/feedback.svelte";
+import { undoing } from "$lib/undo.svelte";
 import { spans, type Period, type Span } from "./periods";
 import { t } from "./text";
 
@@ -71,5 +71,5 @@ export const view = new View();
 export function offerUndo(deletion: Deletion) {
   view.selected = [];
   view.refresh();
-  toast(t.deleted(deletion.runs), { undo: () => call("undo_deletion", { deletion }).then(view.refresh) });
+  undoing.offer(t.deleted(deletion.runs), () => call("undo_deletion", { deletion }).then(view.refresh));
 }

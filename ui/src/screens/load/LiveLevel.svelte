@@ -3,16 +3,18 @@
   import { Card, Stat } from "$components";
   import type { LoadLive } from "$lib/bindings";
   import { duration, number, rate } from "$lib/format";
+  import { t as race } from "$screens/run/text";
   import { t } from "./text";
 
   let { live }: { live: LoadLive } = $props();
   const { level, sweeps } = $derived(live);
   const progress = $derived(
-    `${t.step(level.round, live.planned_levels)} · ${t.progress(level.requests, level.planned_requests)}`,
+    `${t.step(level.round, live.planned_levels)} · ${race.progress(level.requests, level.planned_requests)}`,
   );
+  const left = $derived(live.seconds_left ? ` · ${t.inThisLevel(race.timeLeft(live.seconds_left))}` : "");
 </script>
 
-<Card title={sweeps.models[live.lane]?.name} hint={progress}>
+<Card title={sweeps.models[live.lane]?.name} hint={progress + left}>
   <div class="stack">
     <progress aria-label={progress} value={level.requests} max={level.planned_requests}></progress>
     <div class="stats">

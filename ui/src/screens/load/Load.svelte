@@ -1,9 +1,9 @@
 <script lang="ts">
-  import { Card, Loaded, Page } from "$components";
+  import { Card, Empty, Loaded, Page } from "$components";
   import { call } from "$lib/call";
   import { query } from "$lib/query.svelte";
+  import RecentRuns from "$screens/run/RecentRuns.svelte";
   import { form } from "./form.svelte";
-  import RecentSweeps from "./RecentSweeps.svelte";
   import Selftest from "./Selftest.svelte";
   import SweepForm from "./SweepForm.svelte";
   import { t } from "./text";
@@ -22,7 +22,9 @@
         {#if form.options}<SweepForm bind:options={form.options} />{/if}
       </Loaded>
     </Card>
-    <RecentSweeps />
+    <RecentRuns title={t.recent} load={() => call("load_runs")}>
+      <Empty icon="load" title={t.noSweeps} hint={t.noSweepsHint} />
+    </RecentRuns>
     <Selftest />
   </div>
 </Page>

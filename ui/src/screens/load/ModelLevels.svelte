@@ -2,6 +2,7 @@
 <script lang="ts">
   import { Badge, Card, Figure, Notice, Segmented, Table } from "$components";
   import type { LoadPlan, ModelSweep } from "$lib/bindings";
+  import { readOut } from "$lib/focus";
   import { say } from "$lib/language.svelte";
   import ModelName from "$screens/models/ModelName.svelte";
   import { levelColumns, TOO_FEW, type Statistic } from "./columns";
@@ -35,7 +36,7 @@
       <h2 class="grow"><ModelName {model} name={model.name} /></h2>
       {#if model.levels.length}<Segmented label={t.figures} options={statistics} bind:value={statistic} />{/if}
     </div>
-    {#if !isRunning}<p class="verdict">{say(model.sentence)}</p>{/if}
+    {#if !isRunning}<p class="verdict" role="note" {@attach readOut}>{say(model.sentence)}</p>{/if}
     {#each model.notes as note (note.en)}<Notice tone="warn">{say(note)}</Notice>{/each}
     {#if model.levels.length}
       <Table label={t.levels} {columns} rows={model.levels} key={(level) => level.round}>

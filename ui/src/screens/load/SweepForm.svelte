@@ -3,10 +3,11 @@
   import type { LoadPlan } from "$lib/bindings";
   import { call } from "$lib/call";
   import { withConsent } from "$lib/feedback.svelte";
-  import { number, withUnit } from "$lib/format";
+  import { number } from "$lib/format";
   import { say } from "$lib/language.svelte";
   import { openRun } from "$lib/navigation.svelte";
   import { query } from "$lib/query.svelte";
+  import { dollars } from "$screens/cost/dollars";
   import ModelField from "$screens/models/ModelField.svelte";
   import { form, isOfLoad } from "./form.svelte";
   import SweepOptions from "./SweepOptions.svelte";
@@ -77,7 +78,7 @@
         {say(stakes.error.message)}
       {:else if stakes.value}
         {t.stakes(stakes.value.requests, number(stakes.value.input_tokens + stakes.value.output_tokens))}
-        {#if stakes.value.cost}· {withUnit(Math.ceil(stakes.value.cost * 100) / 100, "USD", 2)}{/if}
+        {#if stakes.value.cost}· {dollars(stakes.value.cost)}{/if}
       {:else if !models.length}
         {t.chooseModel}
       {/if}

@@ -65,9 +65,6 @@ export const t = defineText({
   recent: ["Recent sweeps", "最近的扫描"],
   noSweeps: ["No sweeps yet", "还没有扫描记录"],
   noSweepsHint: ["The demo's models need no key and cost nothing.", "演示模型无需密钥，也不产生费用。"],
-  when: ["When", "时间"],
-  result: ["Result", "结果"],
-  running: ["Running…", "进行中…"],
 
   selftest: ["This computer", "本机"],
   selftestHint: [
@@ -83,7 +80,7 @@ export const t = defineText({
     planned
       ? [`Level ${round} of ${planned}`, `第 ${round} 档，共 ${planned} 档`]
       : [`Search step ${round}`, `搜索第 ${round} 步`],
-  progress: (done: number, total: number) => [`${done} of ${plural(total, "request")}`, `${done} / ${total} 个请求`],
+  inThisLevel: (left: string) => [`${left} in this level`, `本档${left}`],
   open: ["Open requests", "进行中的请求"],
   figures: ["Figures shown", "统计量"],
   mean: ["Mean", "平均"],

@@ -2,7 +2,9 @@
 <script lang="ts">
   import { Button, Empty, Icon, Loaded, Segmented, VirtualList } from "$components";
   import type { ModelRef } from "$lib/bindings";
-  import { toast } from "$lib/feedback.svelte";
+  import { isShortcut } from "$lib/keys";
+  import { undoing } from "$lib/undo.svelte";
+  import { say } from "$lib/language.svelte";
   import { catalog, favourites } from "./catalog.svelte";
   import EffortDialog from "./EffortDialog.svelte";
   import ListingNote from "./ListingNote.svelte";
@@ -22,6 +24,7 @@
   let searchField: HTMLInputElement;
 
   const loading = catalog.follow();
+  const offerUndo = undoing.whileShown();
 
   const ticked = $derived(Map.groupBy(selected, modelKey));
   const starred = $derived(new Set(favourites.value));
@@ -45,7 +48,7 @@
     const kept = before.filter((model) => isSimulated(model) === isSimulated(models[0]));
     const added = models.filter((model) => !ticked.has(modelKey(model)));
     selected = [...kept, ...added.map(({ provider, model }) => ({ provider, model, effort: null }))];
-    if (kept.length < before.length) toast(t.neverMixed, { undo: () => (selected = before) });
+    if (kept.length < before.length) offerUndo(t.neverMixed, () => (selected = before));
   }
 
   function untick(models: Named[]) {
@@ -73,7 +76,7 @@
   }
 
   function shortcut(event: KeyboardEvent) {
-    if (event.key === "f" && (event.ctrlKey || event.metaKey)) searchField.focus();
+    if (isShortcut(event, "f")) searchField.focus();
   }
 </script>
 
@@ -126,7 +129,7 @@
               {:else}
                 <div class="row add">
                   <Button kind="quiet" icon="plus" onclick={() => addTyped(item.provider.id)}>
-                    {t.addTyped(search.trim(), item.provider.name)}
+                    {t.addTyped(search.trim(), say(item.provider.name))}
                   </Button>
                 </div>
               {/if}

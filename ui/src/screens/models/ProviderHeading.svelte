@@ -1,9 +1,9 @@
 <!-- @component The line above a provider's models, which ticks them all and lists them again. -->
 <script lang="ts">
-  import { Badge, Button } from "$components";
+  import { Button, Simulated } from "$components";
   import type { ProviderView } from "$lib/bindings";
   import { number } from "$lib/format";
-  import { common } from "$lib/text";
+  import { say } from "$lib/language.svelte";
   import { catalog } from "./catalog.svelte";
   import { t } from "./text";
 
@@ -16,7 +16,7 @@
   }
 
   let { provider, total, count, ontick }: Props = $props();
-  const name = $derived(provider.simulated ? t.demo : provider.name);
+  const name = $derived(say(provider.name));
 </script>
 
 <div class="row">
@@ -31,7 +31,7 @@
   <strong class="truncate">{name}</strong>
   <span class="grow small muted">{number(total)}</span>
   {#if provider.simulated}
-    <Badge tone="warn">{common.simulated}</Badge>
+    <Simulated />
   {:else}
     <Button
       kind="quiet"

@@ -2,9 +2,9 @@
 <script lang="ts">
   import { Dialog, Field, Menu } from "$components";
   import type { ModelRef } from "$lib/bindings";
-  import { toast } from "$lib/feedback.svelte";
   import { common } from "$lib/text";
-  import { catalog, sets } from "./catalog.svelte";
+  import { undoing } from "$lib/undo.svelte";
+  import { catalog, sets, type ModelSet } from "./catalog.svelte";
   import { fullName } from "./names";
   import { t } from "./text";
 
@@ -21,14 +21,17 @@
     ...showing.map((set) => ({ label: t.deleteSet(set.name), danger: true, action: () => remove(set) })),
   ]);
 
-  function remove(set: (typeof sets.value)[number]) {
+  function remove(set: ModelSet) {
     sets.value = sets.value.filter((other) => other !== set);
-    toast(t.setDeleted(set.name), { undo: () => (sets.value = [...sets.value, set]) });
+    undoing.offer(t.setDeleted(set.name), () => keep(set));
+  }
+
+  function keep(set: ModelSet) {
+    sets.value = [...sets.value.filter((other) => other.name !== set.name), set];
   }
 
   function save() {
-    const saved = { name: name?.trim() ?? "", models: $state.snapshot(selected) };
-    sets.value = [...sets.value.filter((set) => set.name !== saved.name), saved];
+    keep({ name: name?.trim() ?? "", models: $state.snapshot(selected) });
     name = null;
   }
 </script>

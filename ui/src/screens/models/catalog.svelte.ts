@@ -5,8 +5,10 @@ import { query } from "$lib/query.svelte";
 import { Remembered } from "$lib/remembered.svelte";
 import { SvelteMap, SvelteSet } from "svelte/reactivity";
 
+export type ModelSet = { name: string; models: ModelRef[] };
+
 export const favourites = new Remembered<string[]>("favourites", []);
-export const sets = new Remembered<{ name: string; models: ModelRef[] }[]>("sets", []);
+export const sets = new Remembered<ModelSet[]>("sets", []);
 
 const version = (list?: ModelList) => JSON.stringify([list?.listed_at, list?.typed]);
 
@@ -16,14 +18,25 @@ class Catalog {
   readonly lists = new SvelteMap<string, ModelList>();
   readonly listing = new SvelteSet<string>();
   readonly problems = new SvelteMap<string, Text>();
-  #reading?: Promise<ProviderView[]>;
+  #reading: Promise<unknown> = Promise.resolve();
+  #next?: Promise<ProviderView[]>;
 
-  /** Reads what is stored, and contacts nobody. What has not changed is left alone, so that nothing is redrawn. */
-  async load() {
+  /** Reads what is stored, and contacts nobody. A read under way may be out of date, so a new one follows it. */
+  load() {
+    const start = () => {
+      this.#next = undefined;
+      return (this.#reading = this.#read());
+    };
+    return (this.#next ??= this.#reading.then(start, start));
+  }
+
+  /** What has not changed is left alone, so that nothing is redrawn. */
+  async #read() {
     const providers = await call("providers");
     const read = async ({ id }: ProviderView) => {
+      const before = this.lists.get(id);
       const list = await call("known_models", { provider: id });
-      if (version(list) !== version(this.lists.get(id))) this.lists.set(id, list);
+      if (this.lists.get(id) === before && version(list) !== version(before)) this.lists.set(id, list);
     };
     await Promise.all(providers.map(read));
     if (JSON.stringify(providers) !== JSON.stringify(this.providers)) this.providers = providers;
@@ -32,8 +45,7 @@ class Catalog {
 
   /** For a component: shows what is known at once, and keeps it up to date. */
   follow() {
-    const read = () => (this.#reading ??= this.load().finally(() => (this.#reading = undefined)));
-    const loading = query(read, this.providers.length ? this.providers : undefined);
+    const loading = query(() => this.load(), this.providers.length ? this.providers : undefined);
     $effect(() => onEvent(({ type }) => type === "store_changed" && loading.reload()));
     return loading;
   }

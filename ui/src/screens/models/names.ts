@@ -9,6 +9,11 @@ export function fullName(model: ModelRef): string {
   return `${model.provider}/${modelName(model)}`;
 }
 
+/** The model alone, without whatever else is known of it. */
+export function referenceTo({ provider, model, effort }: ModelRef): ModelRef {
+  return { provider, model, effort };
+}
+
 /** The same at every effort. */
 export function modelKey({ provider, model }: Pick<ModelRef, "provider" | "model">): string {
   return `${provider}/${model}`;

@@ -1,5 +1,5 @@
 <script lang="ts">
-  import { Badge, Button, Card, Notice } from "$components";
+  import { Badge, Button, Card, Notice, Simulated } from "$components";
   import type { MonitorView } from "$lib/bindings";
   import { call } from "$lib/call";
   import { confirm } from "$lib/feedback.svelte";
@@ -36,7 +36,7 @@
 
 <Card title={monitor.name} hint={facts.filter(Boolean).join(" · ")}>
   {#snippet actions()}
-    {#if monitor.simulated}<Badge tone="warn">{common.simulated}</Badge>{/if}
+    {#if monitor.simulated}<Simulated />{/if}
     {#if standing === "paused"}<Badge>{t.paused}</Badge>{/if}
     {#if standing === "out_of_quota"}<Badge tone="warn">{t.quotaPaused}</Badge>{/if}
     {#if standing === "capped"}<Badge tone="warn">{t.capped}</Badge>{/if}

@@ -1,5 +1,5 @@
 <script lang="ts">
-  import { Dialog, Field, Notice } from "$components";
+  import { Dialog, Field, Hold, Notice } from "$components";
   import type { MonitorDraft } from "$lib/bindings";
   import { call } from "$lib/call";
   import { withConsent } from "$lib/feedback.svelte";
@@ -26,7 +26,7 @@
   const spec = $derived(draft.spec);
   let isCustom = $state(untrack(() => !USUAL.some((usual) => usual === spec.schedule)));
   const daily = query(async () =>
-    spec.models.length ? call("monitor_daily_use", { spec: $state.snapshot(spec) }) : null,
+    spec.models.length ? call("monitor_daily_use", { spec: $state.snapshot(spec) }) : undefined,
   );
 
   function chooseSchedule(choice: string) {
@@ -79,6 +79,7 @@
       <input type="number" min="0" step="any" placeholder={t.noCap} bind:value={spec.daily_dollars} />
     </Field>
   </div>
+  <Hold when={spec.models.length > 0 && daily.isAwaited} />
   <Notice tone={daily.error ? "warn" : "accent"}>
     {daily.error ? say(daily.error.message) : daily.value ? say(daily.value.sentence) : t.chooseModels}
     {#snippet actions()}

@@ -1,5 +1,5 @@
 <script lang="ts">
-  import { Button, Field } from "$components";
+  import { Button, Field, Hold } from "$components";
   import type { Text, WebhookChoice } from "$lib/bindings";
   import { asError, call } from "$lib/call";
   import { withConsent } from "$lib/feedback.svelte";
@@ -21,11 +21,12 @@
   }
 
   async function test(webhook: WebhookChoice) {
-    try {
-      if ((await withConsent((agreed) => call("try_webhook", { webhook, agreed }))) !== undefined) trial = {};
-    } catch (thrown) {
-      trial = { problem: asError(thrown).message };
-    }
+    const tried = typed;
+    const result = await withConsent((agreed) => call("try_webhook", { webhook, agreed })).then(
+      (sent) => (sent === undefined ? undefined : {}),
+      (thrown: unknown) => ({ problem: asError(thrown).message }),
+    );
+    if (typed === tried) trial = result;
   }
 </script>
 
@@ -44,6 +45,7 @@
     <Button disabled={!choice} onclick={() => choice && test(choice)}>{t.tryWebhook}</Button>
   </span>
 </Field>
+<Hold when={noKeyring.isAwaited} />
 {#if trial}
   <p class={["small", trial.problem ? "bad" : "good"]} role="status">
     {trial.problem ? say(trial.problem) : t.webhookWorks}

@@ -20,14 +20,11 @@
   const fields = new ProviderFields(untrack(() => initial));
   const presets = query(() => call("presets"));
   const preset = $derived(presets.value?.find(({ id }) => id === fields.draft.preset));
+  const usualName = $derived(preset ? say(preset.name) : "");
   let notes = $state.raw<Text[]>([]);
-  let tried = $state.raw<Tried>();
-
-  // A result says nothing about a form that has changed since.
-  $effect(() => {
-    void [$state.snapshot(fields.draft), fields.place, fields.extraFields, fields.typedModels];
-    tried = undefined;
-  });
+  const contents = $derived(JSON.stringify([fields.draft, fields.place, fields.extraFields, fields.typedModels]));
+  /** A result says nothing about a form that has changed since its request went out. */
+  let tried = $derived.by<Tried | undefined>(() => void contents);
 
   function choosePreset(id: string) {
     const url = presets.value?.find((other) => other.id === id)?.url ?? "";
@@ -53,18 +50,27 @@
 
   async function test() {
     tried = undefined;
-    tried = await tryOut(finished);
+    await readQuietly();
+    const sent = contents;
+    const result = await tryOut(finished);
+    if (contents === sent) tried = result;
   }
 
   async function save() {
     const saved = await saveProvider(await finished());
     if (!saved) return;
-    toast(t.saved(saved.name));
+    toast(t.saved(say(saved.name)));
     onclose();
   }
 </script>
 
-<Dialog title={initial.id ? t.editOf(initial.name) : t.add} width={600} action={common.save} onsubmit={save} {onclose}>
+<Dialog
+  title={initial.id ? t.editOf(initial.name || usualName) : t.add}
+  width={600}
+  action={common.save}
+  onsubmit={save}
+  {onclose}
+>
   <div class="fields">
     <Field label={t.preset}>
       <select
@@ -76,13 +82,13 @@
         {#each [false, true] as local (local)}
           <optgroup label={local ? t.local : t.hosted}>
             {#each presets.value?.filter((other) => other.local === local) as { id, name } (id)}
-              <option value={id} translate="no" selected={id === fields.draft.preset}>{name}</option>
+              <option value={id} translate="no" selected={id === fields.draft.preset}>{say(name)}</option>
             {/each}
           </optgroup>
         {/each}
       </select>
     </Field>
-    <Field label={t.name}><input placeholder={preset?.name ?? t.optional} bind:value={fields.draft.name} /></Field>
+    <Field label={t.name}><input placeholder={usualName || t.optional} bind:value={fields.draft.name} /></Field>
   </div>
   <Field label={t.url} hint={t.urlHint}>
     <textarea

@@ -16,9 +16,12 @@
   const suites = query(() => call("suites"));
   const current = $derived(chosen?.prompts === JSON.stringify(settings.prompts) ? chosen.name : "");
 
-  async function choose(name: string) {
-    const plain = { ...settings, prompts: [], rounds: (await call("default_settings")).rounds };
-    settings = name ? await call("with_prompt_set", { settings: plain, name }) : plain;
+  async function choose(list: HTMLSelectElement) {
+    const name = list.value;
+    const plain = await call("default_settings");
+    const { prompts, rounds } = name ? await call("with_prompt_set", { settings: plain, name }) : plain;
+    if (list.value !== name) return;
+    settings = { ...settings, prompts, rounds };
     chosen = { name, prompts: JSON.stringify(settings.prompts) };
   }
 </script>
@@ -28,7 +31,7 @@
     <select
       value={current}
       disabled={settings.probes === "ping"}
-      onchange={(event) => choose(event.currentTarget.value).catch(toastError)}
+      onchange={(event) => choose(event.currentTarget).catch(toastError)}
     >
       <option value="">{t.noPromptSet}</option>
       {#each suites.value as { name } (name)}<option value={name}>{name}</option>{/each}

@@ -1,5 +1,5 @@
 <script lang="ts">
-  import { Button, Card, Field, Loaded, Page } from "$components";
+  import { Badge, Button, Card, Empty, Field, Hold, Loaded, Page } from "$components";
   import { call } from "$lib/call";
   import { onRunsChanged } from "$lib/events";
   import { dateTime } from "$lib/format";
@@ -9,19 +9,24 @@
   import { common } from "$lib/text";
   import PricesButton from "$screens/cost/PricesButton.svelte";
   import ModelField from "$screens/models/ModelField.svelte";
+  import RecentRuns from "$screens/run/RecentRuns.svelte";
   import { mayRequest } from "$screens/test/consent";
   import { choice } from "./choice.svelte";
   import Preview from "./Preview.svelte";
-  import RunList from "./RunList.svelte";
   import SuiteField from "./SuiteField.svelte";
   import { t } from "./text";
 
-  const preview = query(() => call("preview_suite", { choice: choice.value }));
+  const preview = query(async () => {
+    const { value } = choice;
+    return { ...(await call("preview_suite", { choice: value })), models: value.models };
+  });
   $effect(() => onRunsChanged(preview.reload));
 
-  async function start(cases: number) {
-    if (!(await mayRequest(choice.models, cases))) return;
-    openRun(await call("start_suite", { choice: choice.value }));
+  async function start() {
+    // The preview on show may still be that of an earlier choice.
+    const { value } = choice;
+    const { questions } = await call("preview_suite", { choice: value });
+    if (await mayRequest(value.models, questions.length)) openRun(await call("start_suite", { choice: value }));
   }
 </script>
 
@@ -33,6 +38,7 @@
       <span class="muted">{t.models}</span>
       <ModelField bind:selected={choice.models} />
     </div>
+    <Hold when={!preview.error && preview.value?.models !== choice.models} />
     {#if preview.value?.pinned}
       <label class="row">
         <input type="checkbox" bind:checked={choice.compare} />
@@ -53,7 +59,7 @@
     <Loaded query={preview}>
       {#snippet children({ questions, estimate })}
         <div class="row">
-          <Button kind="primary" icon="play" disabled={!choice.models.length} onclick={() => start(questions.length)}>
+          <Button kind="primary" icon="play" disabled={!choice.models.length} onclick={start}>
             {t.run}
           </Button>
           <p class="grow muted">
@@ -69,7 +75,13 @@
       {/snippet}
     </Loaded>
   </Card>
-  <RunList />
+  <RecentRuns title={t.runs} load={() => call("quality_runs")}>
+    {#snippet about({ suite, is_pinned })}
+      <span class="truncate suite">{say(suite)}</span>
+      {#if is_pinned}<Badge tone="accent">{t.baseline}</Badge>{/if}
+    {/snippet}
+    <Empty icon="quality" title={t.noRuns} hint={t.noRunsHint} />
+  </RecentRuns>
   {#if preview.value}
     {#key choice.suite}<Preview questions={preview.value.questions} builtin={choice.suite === null} />{/key}
   {/if}
@@ -84,6 +96,10 @@
 
   .form > span {
     line-height: var(--control-height);
+  }
+
+  .suite {
+    max-width: 180px;
   }
 
   .options {

@@ -3,13 +3,14 @@
   import { Badge, Button, Card, Chart, Loaded } from "$components";
   import type { Evaluation, Run } from "$lib/bindings";
   import { call } from "$lib/call";
+  import { readOut } from "$lib/focus";
   import { dateTime } from "$lib/format";
   import { say } from "$lib/language.svelte";
   import { openRun } from "$lib/navigation.svelte";
   import { query } from "$lib/query.svelte";
   import { running as live } from "$lib/running.svelte";
   import PricesButton from "$screens/cost/PricesButton.svelte";
-  import { t as race } from "$screens/run/text";
+  import { states, t as race } from "$screens/run/text";
   import Answers from "./Answers.svelte";
   import Scores from "./Scores.svelte";
   import Skills from "./Skills.svelte";
@@ -18,23 +19,23 @@
   const REFRESH_MS = 1000;
 
   let { run }: { run: Run } = $props();
-  const running = $derived(run.state === "running");
-  const stored = query(() => call("evaluation", { id: run.id }));
+  /** Marks read before the run ended are never shown as its verdict. */
+  const stored = query(async () => {
+    const { id, state } = run;
+    return { evaluation: await call("evaluation", { id }), running: state === "running" };
+  });
+  const running = $derived(stored.value?.running ?? true);
   const progress = $derived(live.get(run.id)?.progress);
   let chosen = $state<number>();
   let answers = $state<HTMLElement>();
 
   $effect(() => {
-    if (!running || stored.loading) return;
+    if (run.state !== "running" || stored.loading) return;
     // Each look marks every reply again, so a large run is looked at less often.
-    const marks = run.models.length * (stored.value?.questions.length ?? 0);
+    const marks = run.models.length * (stored.value?.evaluation.questions.length ?? 0);
     const timer = setTimeout(stored.reload, Math.max(REFRESH_MS, marks));
     return () => clearTimeout(timer);
   });
-
-  function timeLeft(seconds: number): string {
-    return seconds < 90 ? race.secondsLeft(Math.ceil(seconds)) : race.minutesLeft(Math.round(seconds / 60));
-  }
 
   function open(model: number) {
     chosen = model;
@@ -53,20 +54,19 @@
 </script>
 
 <Loaded query={stored}>
-  {#snippet children(evaluation)}
+  {#snippet children({ evaluation })}
     {const { baseline, models, seed } = $derived(evaluation)}
     {const order = $derived(running ? [...models.keys()] : evaluation.ranking)}
     <Card>
       {#if running}
-        <progress max={progress?.total ?? 1} value={progress?.done ?? 0}></progress>
-        <p role="status">
-          {progress ? t.progress(progress.done, progress.total) : t.running}
-          {#if progress?.seconds_left}<span class="muted">
-              · {timeLeft(progress.seconds_left)}
-            </span>{/if}
+        {const told = $derived(progress ? race.progress(progress.done, progress.total) : states.running)}
+        <progress aria-label={told} max={progress?.total ?? 1} value={progress?.done ?? 0}></progress>
+        <p>
+          {told}
+          {#if progress?.seconds_left}<span class="muted">· {race.timeLeft(progress.seconds_left)}</span>{/if}
         </p>
       {:else}
-        <p class="verdict">{say(evaluation.sentence)}</p>
+        <p class="verdict" role="note" {@attach readOut}>{say(evaluation.sentence)}</p>
       {/if}
       <div class="row wrap">
         {#if evaluation.is_pinned}<Badge tone="accent">{t.baseline}</Badge>{/if}
@@ -85,7 +85,7 @@
             icon="star"
             onclick={() => togglePin(evaluation)}
           >
-            {evaluation.is_pinned ? t.unpin : t.pin}
+            <span class="pin">{evaluation.is_pinned ? t.unpin : t.pin}</span>
           </Button>
         {/if}
       </div>
@@ -94,13 +94,11 @@
     {#if evaluation.skills.length > 1}<Skills {evaluation} {order} onopen={open} />{/if}
     {#if evaluation.has_charts && !running}
       <Card title={t.tradeOff} hint={t.tradeOffHint}>
-        {#key evaluation}
-          <Chart
-            columnWidth={420}
-            load={(look) => call("evaluation_charts", { id: evaluation.id, look })}
-            onopen={(target) => open(Number(target))}
-          />
-        {/key}
+        <Chart
+          columnWidth={420}
+          load={(look) => call("evaluation_charts", { id: evaluation.id, look })}
+          onopen={(target) => open(Number(target))}
+        />
       </Card>
     {/if}
     <div bind:this={answers}>
@@ -115,6 +113,12 @@
     font-weight: 600;
     letter-spacing: -0.01em;
     overflow-wrap: anywhere;
+  }
+
+  /* Room for either label. */
+  .pin {
+    min-width: 7.6em;
+    text-align: center;
   }
 
   .facts {

@@ -3,15 +3,17 @@
   import { Button, FileButton } from "$components";
   import type { SuiteTable } from "$lib/bindings";
   import { call } from "$lib/call";
-  import { toast } from "$lib/feedback.svelte";
   import { query } from "$lib/query.svelte";
+  import { undoing } from "$lib/undo.svelte";
   import SuiteEditor from "./SuiteEditor.svelte";
   import { t } from "./text";
 
   const FILES = ".csv,.tsv,.txt,.xlsx,.xls,.ods,.jsonl,.ndjson,.json";
 
   let { name = $bindable(), onsaved }: { name: string | null; onsaved: () => void } = $props();
-  const suites = query(() => call("suites"));
+  // A deleted suite may be brought back by an offer that an earlier visit to the screen made.
+  const suites = query(() => (void name, call("suites")));
+  const offerUndo = undoing.whileShown();
   let editing = $state.raw<{ table: SuiteTable; savedAs?: string }>();
 
   function choose(saved: string | null) {
@@ -23,7 +25,7 @@
   function close(table?: SuiteTable) {
     const savedAs = editing?.savedAs;
     editing = undefined;
-    if (table) toast(t.discarded, { undo: () => (editing = { table, savedAs }) });
+    if (table) offerUndo(t.discarded, () => (editing = { table, savedAs }));
   }
 
   async function edit(savedAs: string) {
@@ -35,7 +37,7 @@
     await call("remove_suite", { name });
     choose(null);
     const undo = async () => choose(await call("save_suite", { suite, saved_as: null, agreed: false }));
-    toast(t.deleted(name), { undo });
+    undoing.offer(t.deleted(name), undo);
   }
 </script>
 

@@ -31,9 +31,6 @@ export const t = defineText({
     "Run one on the model that you use today and pin it. Later runs then show what broke.",
     "先用当前的模型运行一次并设为基线，之后的运行就会显示哪些用例变错了。",
   ],
-  when: ["When", "时间"],
-  result: ["Result", "结果"],
-  running: ["Running…", "运行中…"],
 
   yourSuite: ["Your suite", "自定义测试集"],
   name: ["Name", "名称"],
@@ -64,7 +61,6 @@ export const t = defineText({
   next: ["Next page", "下一页"],
   range: (from: number, to: number, all: number) => [`${from}–${to} of ${all}`, `${from}–${to}，共 ${all}`],
 
-  progress: (done: number, total: number) => [`${done} of ${total} requests`, `已完成 ${done} / ${total} 个请求`],
   seed: (seed: number) => [`seed ${seed}`, `种子 ${seed}`],
   baseline: ["Baseline", "基线"],
   pin: ["Pin as baseline", "设为基线"],

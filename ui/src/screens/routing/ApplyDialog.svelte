@@ -5,7 +5,7 @@
   import { scrollable } from "$lib/focus";
   import { say } from "$lib/language.svelte";
   import { Query } from "$lib/query.svelte";
-  import { fullName } from "../models/names";
+  import { fullName, referenceTo } from "../models/names";
   import { choices } from "./choices.svelte";
   import { t } from "./text";
 
@@ -19,7 +19,7 @@
 
   async function submit() {
     if (unfit.length) {
-      const failed = unfit.map(({ provider, model, effort }) => ({ provider, model, effort }));
+      const failed = unfit.map(referenceTo);
       const primary = failed.some((model) => query.primary && fullName(model) === fullName(query.primary))
         ? null
         : query.primary;

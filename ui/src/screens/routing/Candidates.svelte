@@ -8,14 +8,13 @@
   import { common } from "$lib/text";
   import { tip } from "$lib/tooltip.svelte";
   import ModelName from "../models/ModelName.svelte";
-  import { fullName } from "../models/names";
+  import { fullName, referenceTo } from "../models/names";
   import { choices } from "./choices.svelte";
   import { t } from "./text";
 
   let { models }: { models: RouteCandidate[] } = $props();
   const pinned = $derived(choices.query.primary && fullName(choices.query.primary));
   const errorRate = ({ failed, requests }: RouteCandidate) => (requests ? failed / requests : null);
-  const reference = ({ provider, model, effort }: RouteCandidate) => ({ provider, model, effort });
 
   const columns: Column<RouteCandidate>[] = $derived([
     { label: t.use },
@@ -31,7 +30,7 @@
 
   function use(model: RouteCandidate, isUsed: boolean) {
     const others = choices.query.excluded.filter((excluded) => fullName(excluded) !== model.name);
-    choices.set({ excluded: isUsed ? others : [...others, reference(model)] });
+    choices.set({ excluded: isUsed ? others : [...others, referenceTo(model)] });
     if (pinned === model.name) choices.set({ primary: null });
   }
 </script>
@@ -70,7 +69,7 @@
         label={isPinned ? t.unpin : t.makePrimary(model.name)}
         aria-pressed={isPinned}
         disabled={!isPinned && ["excluded", "down", "below_floor"].includes(model.role)}
-        onclick={() => choices.set({ primary: isPinned ? null : reference(model) })}
+        onclick={() => choices.set({ primary: isPinned ? null : referenceTo(model) })}
       />
     </td>
   {/snippet}

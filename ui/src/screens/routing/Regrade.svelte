@@ -10,3 +10,11 @@
   <span class="small muted">{t.weights}</span>
   <WeightsField bind:name={() => weights ?? "default", (name) => (weights = name === "default" ? null : name)} />
 </div>
+
+<style>
+  /* As wide before the profiles are known as after. */
+  div :global(select) {
+    flex: none;
+    width: 140px;
+  }
+</style>

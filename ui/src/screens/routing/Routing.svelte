@@ -1,5 +1,5 @@
 <script lang="ts">
-  import { Answer, Badge, Button, Card, Empty, Loaded, Menu, Page, Segmented } from "$components";
+  import { Answer, Button, Card, Empty, Loaded, Menu, Page, Simulated } from "$components";
   import type { RouteFormat } from "$lib/bindings";
   import { call } from "$lib/call";
   import { onRunsChanged } from "$lib/events";
@@ -20,7 +20,7 @@
 
   /** Shows the one kind of result that there is, real or simulated, whichever was asked for. */
   const route = query(async () => {
-    if (!ready) return new Promise<never>(() => {});
+    if (!ready) return;
     const asked = choices.query;
     const found = await call("route", { query: asked });
     const other = !found.models.length && found.has_other_kind;
@@ -40,17 +40,10 @@
 <Page title={t.title} subtitle={t.subtitle}>
   {#snippet actions()}
     {#if route.value?.has_other_kind && route.value.models.length}
-      <Segmented
-        label={t.source}
-        options={[
-          { value: false, label: t.real },
-          { value: true, label: common.simulated },
-        ]}
-        value={route.value.simulated}
-        onchange={(simulated) => choices.set({ simulated })}
-      />
+      <Simulated shown={route.value.simulated} onchoose={(simulated) => choices.set({ simulated })} />
+    {:else if route.value?.simulated && route.value.models.length}
+      <Simulated />
     {/if}
-    {#if route.value?.simulated && route.value.models.length}<Badge tone="warn">{common.simulated}</Badge>{/if}
     {#if isUsable}
       <Menu label={common.export} icon="download" items={exports} />
       <Button kind="primary" onclick={() => (dialog = "apply")}>{t.apply}</Button>

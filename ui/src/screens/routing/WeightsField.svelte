@@ -21,11 +21,14 @@
 </script>
 
 <span class="row">
-  <select class="grow" aria-label={t.weights} bind:value={name} {@attach tip(chosen?.purpose && say(chosen.purpose))}>
-    {#each profiles.value ?? [] as profile (profile.name)}<option value={profile.name}>
-        {say(profile.label)}
-      </option>{/each}
-  </select>
+  <!-- Filling a list that is already there would make a screen reader break off to read it. -->
+  {#key profiles.isAwaited}
+    <select class="grow" aria-label={t.weights} bind:value={name} {@attach tip(chosen?.purpose && say(chosen.purpose))}>
+      {#each profiles.value ?? [] as profile (profile.name)}<option value={profile.name}>
+          {say(profile.label)}
+        </option>{/each}
+    </select>
+  {/key}
   {#if onedit}<Button icon="edit" label={t.ownWeights} onclick={() => (editing = true)} />{/if}
 </span>
 

@@ -6,8 +6,6 @@ export const t = defineText({
   emptyTitle: ["Nothing to choose from yet", "还没有可选的模型"],
   goTest: ["Test models", "去测试模型"],
   goQuality: ["Run a quality suite", "运行质量测试集"],
-  source: ["Results", "结果来源"],
-  real: ["Real", "真实"],
 
   weights: ["Weights", "权重"],
   lookBack: ["Look back", "回看范围"],

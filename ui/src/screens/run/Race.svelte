@@ -26,7 +26,7 @@
     <strong class="num">{t.progress(done, total)}</strong>
     <progress class="grow" aria-label={t.progress(done, total)} value={done} max={total}></progress>
     <span class="num muted left">
-      {#if left !== null}{left < 90 ? t.secondsLeft(Math.ceil(left)) : t.minutesLeft(Math.round(left / 60))}{/if}
+      {#if left !== null}{t.timeLeft(left)}{/if}
     </span>
     <span class="num small muted figure"><Metric name="ttfa_ms" /></span>
     <span class="num small muted figure"><Metric name="chars_per_s" /></span>

@@ -1,7 +1,8 @@
 <script lang="ts">
-  import { Answer, Card, Chart } from "$components";
+  import { Answer, Card, Chart, Hold, Notice } from "$components";
   import type { Run, Text } from "$lib/bindings";
   import { call } from "$lib/call";
+  import { say } from "$lib/language.svelte";
   import { query } from "$lib/query.svelte";
   import Spend from "../cost/Spend.svelte";
   import Regrade from "../routing/Regrade.svelte";
@@ -23,7 +24,9 @@
   const sample = $derived(owner?.samples.find(({ id }) => id === openSample));
 </script>
 
+{#if regraded.error}<Notice tone="bad">{say(regraded.error.message)}</Notice>{/if}
 <Answer sentence={own ?? run.advice.sentence} {remarks} />
+<Hold when={caveat.isAwaited} />
 
 {#if run.kind === "compare"}<Standings {run} />{/if}
 

@@ -1,6 +1,6 @@
 <!-- @component Any run: the race while it is going, then its result, or the view of its own kind. -->
 <script lang="ts">
-  import { Badge, Button, Loaded, Notice, Page } from "$components";
+  import { Badge, Button, Loaded, Notice, Page, Simulated } from "$components";
   import { call } from "$lib/call";
   import { onEvent } from "$lib/events";
   import { dateTime } from "$lib/format";
@@ -14,7 +14,7 @@
   import ExportMenu from "./ExportMenu.svelte";
   import Race from "./Race.svelte";
   import Result from "./Result.svelte";
-  import { kinds, t } from "./text";
+  import { kinds, states, t } from "./text";
   import { views } from "./views";
 
   let { id }: { id: string } = $props();
@@ -53,9 +53,9 @@
       {/if}
       {#if max_tokens}<Badge>{t.cap(max_tokens)}</Badge>{/if}
     {/if}
-    {#if head?.simulated}<Badge tone="warn" hint={t.simulatedHint}>{common.simulated}</Badge>{/if}
+    {#if head?.simulated}<Simulated />{/if}
     {#if head?.state === "stopped" || head?.state === "interrupted"}
-      <Badge hint={t.endedEarly}>{t[head.state]}</Badge>
+      <Badge hint={t.endedEarly}>{states[head.state]}</Badge>
     {/if}
     {#if live}
       <Button icon="stop" onclick={() => call("stop_run", { id })}>{common.stop}</Button>

@@ -8,6 +8,12 @@ export const kinds = defineText({
   quality: ["Quality suite", "质量测试"],
 });
 
+export const states = defineText({
+  running: ["Running", "进行中"],
+  stopped: ["Stopped", "已停止"],
+  interrupted: ["Interrupted", "已中断"],
+});
+
 export const probes = defineText({
   ping: ["Ping", "连通"],
   stream: ["Stream", "流式"],
@@ -56,9 +62,8 @@ export const t = defineText({
   ownPrompts: (count: number) => [count > 1 ? `${count} own prompts` : "Own prompt", "自定义提示词"],
   chinesePrompts: ["Chinese prompts", "中文提示词"],
   cap: (tokens: number) => [`At most ${plural(tokens, "token")}`, `上限 ${tokens} token`],
-  simulatedHint: ["These figures come from the built-in simulator.", "这些数据来自内置模拟器。"],
-  stopped: ["Stopped", "已停止"],
-  interrupted: ["Interrupted", "已中断"],
+  result: ["Result", "结果"],
+  unfinished: ["Not finished", "未完成"],
   endedEarly: ["It ended early; what was measured is kept.", "运行提前结束；已测得的数据均已保留。"],
   elsewhere: [
     "Another Tokenpace process is still running this; it fills in as requests end.",
@@ -74,8 +79,10 @@ export const t = defineText({
 
   race: ["Race", "赛道"],
   progress: (done: number, total: number) => [`${done} of ${plural(total, "request")}`, `${done} / ${total} 个请求`],
-  secondsLeft: (seconds: number) => [`about ${seconds} s left`, `约剩 ${seconds} 秒`],
-  minutesLeft: (minutes: number) => [`about ${minutes} min left`, `约剩 ${minutes} 分钟`],
+  timeLeft: (seconds: number) =>
+    seconds < 90
+      ? [`about ${Math.ceil(seconds)} s left`, `约剩 ${Math.ceil(seconds)} 秒`]
+      : [`about ${Math.round(seconds / 60)} min left`, `约剩 ${Math.round(seconds / 60)} 分钟`],
   queued: ["Waiting for its turn", "排队中"],
   waiting: ["Waiting", "等待回复"],
   thinking: ["Thinking", "思考中"],

@@ -2,20 +2,22 @@
   import { Card, Page, Segmented } from "$components";
   import type { Language } from "$lib/bindings";
   import { toastError } from "$lib/feedback.svelte";
+  import { MODIFIER } from "$lib/keys";
   import { language } from "$lib/language.svelte";
+  import { common } from "$lib/text";
   import AuditPanel from "../audit/AuditPanel.svelte";
   import { t } from "./text";
 
-  const modifier = navigator.userAgent.includes("Mac") ? "⌘" : "Ctrl";
   const languages: { value: Language | null; label: string }[] = $derived([
     { value: null, label: t.system },
     { value: "en", label: "English" },
     { value: "zh", label: "简体中文" },
   ]);
   const shortcuts = $derived([
-    [t.switchScreen, `${modifier} + 1 … 8`],
-    [t.run, `${modifier} + Enter`],
-    [t.search, `${modifier} + F`],
+    [t.switchScreen, `${MODIFIER} + 1 … 8`],
+    [t.run, `${MODIFIER} + Enter`],
+    [t.search, `${MODIFIER} + F`],
+    [common.undo, `${MODIFIER} + Z`],
     [t.readChart, "←  →"],
   ]);
 </script>

@@ -2,6 +2,8 @@
 <script lang="ts">
   import { Button, Segmented } from "$components";
   import { call } from "$lib/call";
+  import { openDialogs } from "$lib/focus";
+  import { isShortcut } from "$lib/keys";
   import { say } from "$lib/language.svelte";
   import { openRun } from "$lib/navigation.svelte";
   import { query } from "$lib/query.svelte";
@@ -17,14 +19,14 @@
   const perModel = query(() => call("requests_per_model", { settings: $state.snapshot(selection.settings) }));
 
   async function run() {
-    const { models, settings } = selection;
-    if (!(await mayRequest(models, perModel.value ?? 0))) return;
+    const [models, settings] = [selection.models, $state.snapshot(selection.settings)];
+    // The count on show may still be that of earlier options.
+    if (!(await mayRequest(models, await call("requests_per_model", { settings })))) return;
     openRun(await call("start_test", { models, settings }));
   }
 
   function shortcut(event: KeyboardEvent) {
-    const wanted = event.key === "Enter" && (event.ctrlKey || event.metaKey);
-    if (wanted && !document.querySelector("dialog[open]")) document.getElementById("run")?.click();
+    if (isShortcut(event, "Enter") && !openDialogs.size) document.getElementById("run")?.click();
   }
 </script>
 

@@ -1,5 +1,5 @@
 <script lang="ts">
-  import { Button, Loaded, Notice, Page } from "$components";
+  import { Button, Loaded, Page } from "$components";
   import { openRun } from "$lib/navigation.svelte";
   import { query } from "$lib/query.svelte";
   import { running } from "$lib/running.svelte";
@@ -17,7 +17,7 @@
   const providers = catalog.follow();
   const choices = query(() => Promise.all([selection.loaded, triedDemo.loaded]));
   const isNew = $derived(!triedDemo.value && catalog.providers.every(({ simulated }) => simulated));
-  const races = $derived([...running.values()].filter(({ outline }) => ["test", "compare"].includes(outline.kind)));
+  const race = $derived([...running.values()].findLast(({ outline }) => ["test", "compare"].includes(outline.kind)));
 
   $effect(() => {
     if (providers.loading || providers.error) return;
@@ -33,15 +33,15 @@
     {:else}
       <Page title={t.title} subtitle={t.subtitle} fill>
         {#snippet actions()}
+          {#if race}
+            {const { outline, progress } = $derived(race)}
+            <Button kind="primary" icon="monitors" onclick={() => openRun(outline.id)}>
+              <span class="num">{t.watch(progress.done, progress.total)}</span>
+            </Button>
+          {/if}
           <OpenClawButton settings={selection.settings} />
           <AddButtons />
         {/snippet}
-        {#each races as { outline, progress } (outline.id)}
-          <Notice>
-            {t.going(progress.done, progress.total)}
-            {#snippet actions()}<Button onclick={() => openRun(outline.id)}>{t.watch}</Button>{/snippet}
-          </Notice>
-        {/each}
         <div class="panes">
           <ModelPicker bind:selected={selection.models} />
           <RunPanel />

@@ -28,11 +28,7 @@ export const t = defineText({
   run: ["Run", "开始测试"],
   manyTitle: (count: number) => [`Send ${plural(count, "request")}?`, `发送 ${count} 个请求？`],
   many: ["They go to a provider that may charge for them.", "这些请求会发给可能收费的服务商。"],
-  going: (done: number, total: number) => [
-    `A run is going: ${done} of ${plural(total, "request")}.`,
-    `有测试正在运行：${done} / ${total} 个请求。`,
-  ],
-  watch: ["Watch", "查看"],
+  watch: (done: number, total: number) => [`Watch the race · ${done}/${total}`, `查看进度 · ${done}/${total}`],
 
   welcome: ["Which model should you use?", "该用哪个模型？"],
   welcomeHint: [

@@ -1,6 +1,6 @@
 <!-- @component The button that starts a comparison of the chosen models. -->
 <script lang="ts">
-  import { Button, Dialog, Field, Segmented } from "$components";
+  import { Button, Dialog, Field, Hold, Segmented } from "$components";
   import type { Comparison, ModelRef, RunSettings, VerdictMetric } from "$lib/bindings";
   import { call } from "$lib/call";
   import { say } from "$lib/language.svelte";
@@ -24,7 +24,7 @@
     })),
   );
   const longest = query(async () => {
-    if (!comparison?.max_rounds) return null;
+    if (!comparison?.max_rounds) return;
     const planned = await call("comparison_settings", $state.snapshot({ settings, comparison }));
     const requests = models.length * (await call("requests_per_model", { settings: planned }));
     return { requests, cost: (await call("estimate_test", { models, settings: planned })).sentence };
@@ -55,6 +55,8 @@
       <p class="bad" role="alert">{say(longest.error.message)}</p>
     {:else if longest.value}
       <p role="status"><strong>{t.atMost(longest.value.requests)}</strong> · {say(longest.value.cost)}</p>
+    {:else if comparison.max_rounds}
+      <Hold />
     {/if}
   </Dialog>
 {/if}

@@ -51,7 +51,7 @@ fn a_deletion_leaves_every_view_and_can_be_undone() {
 fn a_deleted_run_is_erased_once_undo_has_lapsed() {
     let run = run(0, "a", &[1.0]);
     let scene = Scene::with([run.clone()]);
-    delete_runs(&scene.core, &[run.id]).unwrap();
+    let deletion = delete_runs(&scene.core, &[run.id]).unwrap();
     scene.core.store().write(|store| store.execute("UPDATE runs SET deleted_at = deleted_at - ?", [2 * HOUR])).unwrap();
     catch_up(&scene.core).unwrap();
     for table in ["runs", "results", "samples", "series", "series_runs", "series_weeks"] {
@@ -60,6 +60,7 @@ fn a_deleted_run_is_erased_once_undo_has_lapsed() {
         };
         assert_eq!(scene.core.store().read::<u32>(count).unwrap(), 0, "{table}");
     }
+    assert!(undo_deletion(&scene.core, deletion).unwrap_err().message.en.contains("too late"));
 }
 
 #[test]

@@ -100,8 +100,10 @@ fn stopping_keeps_what_was_measured_and_shown() {
     wait_until("three requests on show", || {
         events.try_iter().any(|event| match event {
             Event::Feature { data, .. } => {
-                let level = serde_json::from_value::<Live>(data).unwrap().level;
-                (level.round, level.requests) == (2, 3)
+                let Live { level, seconds_left, .. } = serde_json::from_value(data).unwrap();
+                let is_last = (level.round, level.requests) == (2, 3);
+                assert!(!is_last || (3.0 * seconds_left.unwrap() - level.duration_s).abs() < 1e-6);
+                is_last
             }
             _ => false,
         })
