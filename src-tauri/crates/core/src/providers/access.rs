@@ -76,7 +76,8 @@ impl Core {
     /// The chosen variable, or else the scripts' variable, the saved key, and the vendor's variable, in that order.
     pub(super) fn find_secrets(&self, provider: &Provider) -> Result<(Secrets, Option<Text>)> {
         let outranking = outranking_variable(provider);
-        let holds_key_alone = provider.has_key && provider.secret_headers.is_empty() && provider.proxy.is_none();
+        let holds_more = provider.has_secret_query || !provider.secret_headers.is_empty() || provider.proxy.is_some();
+        let holds_key_alone = provider.has_key && !holds_more;
         let saved = match self.saved_secrets(provider, outranking.is_some() && holds_key_alone) {
             Err(_) if vendor_variable(provider).is_some() && holds_key_alone => Secrets::default(),
             saved => saved?,

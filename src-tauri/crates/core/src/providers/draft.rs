@@ -159,7 +159,8 @@ impl ProviderDraft {
             requests_per_minute: self.requests_per_minute,
             parallel: self.parallel,
             key_variable,
-            has_key: secrets.key.is_some(),
+            has_key: secrets.hold_a_key(),
+            has_secret_query: !secrets.query.is_empty(),
             typed_models: super::models::tidy(self.typed_models.into_iter().chain(address.model)),
             ..Provider::default()
         };

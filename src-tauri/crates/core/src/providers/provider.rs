@@ -30,6 +30,7 @@ pub struct Provider {
     /// The environment variable that the user chose for the key.
     pub key_variable: Option<String>,
     pub has_key: bool,
+    pub has_secret_query: bool,
     pub typed_models: Vec<String>,
     pub(crate) vault: Option<Vault>,
 }

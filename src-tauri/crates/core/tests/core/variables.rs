@@ -36,7 +36,8 @@ fn the_vendors_variable_fills_only_a_missing_key() {
         (vllm(&format!("{}?key=own", bench.server.url())), None),
     ];
     for (draft, expected) in drafts {
-        let saved = bench.core.save_provider(draft.clone(), false).unwrap().id;
+        let ProviderView { id: saved, key, .. } = bench.core.save_provider(draft.clone(), false).unwrap();
+        assert_eq!(matches!(key, KeyPlace::Environment { .. }), expected == Some("Bearer vendors"));
         let lent = bench.core.lend("lent", draft.clone(), None).unwrap();
         bench.core.try_draft(draft, Some("m"), false).unwrap();
         for id in [saved, lent] {
@@ -63,4 +64,18 @@ fn the_test_button_tries_the_key_that_a_run_would_use() {
         bench.core.try_draft(form, Some("m"), false).unwrap();
         assert_eq!(bench.server.generations().last().unwrap().header("authorization"), Some(expected));
     }
+}
+
+#[test]
+fn a_variable_that_outranks_the_saved_key_leaves_the_urls_query() {
+    if !has_variables("a_variable_that_outranks") {
+        return;
+    }
+    let bench = Bench::new(vec![Model::new("m")]);
+    let url = format!("{}?tenant=ours", bench.server.url());
+    let nim = ProviderDraft { preset: Some("nim".into()), key: Some("own".into()), ..draft(&url) };
+    bench.core.try_provider(&bench.core.save_provider(nim, false).unwrap().id, Some("m")).unwrap();
+    let sent = &bench.server.generations()[0];
+    assert_eq!(sent.header("authorization"), Some("Bearer scripts"));
+    assert!(sent.path.ends_with("?tenant=ours"), "{}", sent.path);
 }
