@@ -1,17 +1,17 @@
 //! Reads each model's newest results, and none of their samples.
 
 use jiff::{SignedDuration, Timestamp};
-use rusqlite::{Connection, OptionalExtension, Row, ToSql, named_params};
+use rusqlite::{Connection, OptionalExtension, Row, named_params};
 use serde::Deserialize;
 use std::collections::{BTreeMap, HashMap};
-use tokenpace_core::store::{json_column, to_json};
+use tokenpace_core::store::json_column;
 use tokenpace_core::{ModelRef, Probes, Settings};
 use tokenpace_measure::{Average, CriterionScore, Metric, Outcome, Text};
 
 /// Two days of hourly checks.
-const NEWEST_RESULTS: u32 = 48;
+const NEWEST_RESULTS: usize = 48;
 /// Read as well, since frequent checks soon leave a full test behind.
-const NEWEST_FULL_TESTS: u32 = 12;
+const NEWEST_FULL_TESTS: usize = 12;
 /// A model that is still being checked keeps its last full test for this long, or it could not stay the primary.
 const FULL_TEST_LASTS: SignedDuration = SignedDuration::from_hours(30 * 24);
 
@@ -20,7 +20,6 @@ const SPEED_RUNS: &str = "kind IN ('test', 'compare', 'monitor') AND simulated =
 
 /// One model's part in one run.
 pub(crate) struct Seen {
-    pub key: i64,
     pub run: String,
     pub at: Timestamp,
     pub url: String,
@@ -54,43 +53,62 @@ pub(crate) fn recent_results(
 ) -> rusqlite::Result<BTreeMap<ModelRef, Vec<Seen>>> {
     let (since, long_ago) = (since.as_millisecond(), since.min(Timestamp::now() - FULL_TEST_LASTS).as_millisecond());
     let runs = format!("SELECT key, started_at, settings ->> 'probes' = 'full' FROM runs WHERE {SPEED_RUNS}");
-    let runs: Vec<(i64, i64, bool)> = connection
+    let runs: HashMap<i64, (i64, bool)> = connection
         .prepare_cached(&runs)?
-        .query_map(named_params! { ":simulated": simulated, ":since": long_ago }, |row| row.try_into())?
+        .query_map(named_params! { ":simulated": simulated, ":since": long_ago }, |row| {
+            Ok((row.get(0)?, (row.get(1)?, row.get(2)?)))
+        })?
         .collect::<rusqlite::Result<_>>()?;
-    let keys = || runs.iter().filter(|(_, at, _)| *at >= since).map(|(key, ..)| *key);
-    let (Some(first), Some(last)) = (keys().min(), keys().max()) else { return Ok(BTreeMap::new()) };
-    let full = to_json(&runs.iter().filter(|(.., is_full)| *is_full).map(|(key, ..)| key).collect::<Vec<_>>())?;
+    let Some(&first) = runs.keys().min() else { return Ok(BTreeMap::new()) };
+    let mut listed = connection.prepare_cached(
+        "SELECT run, effort FROM results INDEXED BY results_by_model WHERE provider = ? AND model = ? AND run >= ?",
+    )?;
+    let mut result = connection.prepare_cached(
+        "SELECT id, started_at, url, settings, summary FROM results INDEXED BY results_by_model CROSS JOIN runs ON run = key
+         WHERE provider = ? AND model = ? AND run = ? AND effort IS ? AND summary ->> 'outcome' IN ('graded', 'ungraded')",
+    )?;
 
-    let mut settings = HashMap::new();
-    let mut select = |(provider, model): &(String, String), among: &str, own: &[(&str, &dyn ToSql)]| {
-        let mut query = connection.prepare_cached(&format!(
-            "SELECT key, id, started_at, url, settings, summary, effort
-             FROM results INDEXED BY results_by_model CROSS JOIN runs ON run = key
-             WHERE provider = :provider AND model = :model AND {among} AND {SPEED_RUNS}
-               AND summary ->> 'outcome' IN ('graded', 'ungraded') ORDER BY run DESC LIMIT :most"
-        ))?;
-        let shared = named_params! { ":simulated": simulated, ":provider": provider, ":model": model };
-        let rows = query.query_map(&*[shared, own].concat(), |row| Ok((row.get(6)?, seen(row, &mut settings)?)))?;
-        rows.collect::<rusqlite::Result<Vec<(Option<String>, Seen)>>>()
-    };
-    let (mut found, mut name) = (BTreeMap::<_, Vec<Seen>>::new(), Default::default());
+    let (mut found, mut settings, mut name) = (BTreeMap::new(), HashMap::new(), Default::default());
     while let Some(next) = model_after(connection, &name)? {
         name = next;
-        let newest = named_params! { ":since": since, ":first": first, ":last": last, ":most": NEWEST_RESULTS };
-        let mut results = select(&name, "run BETWEEN :first AND :last", newest)?;
-        let Some(before) = results.last().map(|(_, oldest)| oldest.key) else { continue };
-        for (since, wanted) in [(since, NEWEST_FULL_TESTS), (long_ago, 1)] {
-            let held = results.iter().filter(|(_, seen)| seen.probes == Probes::Full).count() as u32;
-            let older = named_params! { ":since": since, ":full": full, ":before": before, ":most": wanted.saturating_sub(held) };
-            results.extend(select(&name, "run IN (SELECT value FROM json_each(:full)) AND run < :before", older)?);
+        let (provider, model) = (&name.0, &name.1);
+        let mut by_effort = BTreeMap::<Option<String>, Vec<_>>::new();
+        for row in listed.query_map((provider, model, first), |row| row.try_into())? {
+            let (key, effort): (i64, _) = row?;
+            by_effort.entry(effort).or_default().extend(runs.get(&key).map(|&(at, is_full)| (at, key, is_full)));
         }
-        for (effort, seen) in results {
-            found.entry(ModelRef { effort, ..ModelRef::new(&name.0, &name.1) }).or_default().push(seen);
+        for (effort, past) in by_effort {
+            let results = newest(past, since, |key| {
+                result.query_row((provider, model, key, &effort), |row| seen(row, &mut settings)).optional()
+            })?;
+            if !results.is_empty() {
+                found.insert(ModelRef { effort, ..ModelRef::new(provider, model) }, results);
+            }
         }
     }
-    found.values_mut().for_each(|results| results.sort_by_key(|seen| std::cmp::Reverse((seen.at, seen.key))));
     Ok(found)
+}
+
+/// Reads those of a model's runs that count. `past` has each one's start and key, and whether it was a full test.
+fn newest(
+    mut past: Vec<(i64, i64, bool)>,
+    since: i64,
+    mut read: impl FnMut(i64) -> rusqlite::Result<Option<Seen>>,
+) -> rusqlite::Result<Vec<Seen>> {
+    // By time, not by key: a restored backup is stored after newer runs.
+    past.sort_unstable();
+    let (mut results, mut full_tests) = (Vec::new(), 0);
+    for (at, key, is_full) in past.into_iter().rev() {
+        let counts = match at >= since {
+            true => results.len() < NEWEST_RESULTS || (is_full && full_tests < NEWEST_FULL_TESTS),
+            false => is_full && full_tests == 0 && !results.is_empty(),
+        };
+        if counts && let Some(seen) = read(key)? {
+            results.push(seen);
+            full_tests += usize::from(is_full);
+        }
+    }
+    Ok(results)
 }
 
 pub(crate) fn has_results(connection: &Connection, simulated: bool, since: Timestamp) -> rusqlite::Result<bool> {
@@ -113,18 +131,17 @@ fn model_after(
 
 /// A monitor's runs all have the same settings, which `known` saves parsing again.
 fn seen(row: &Row, known: &mut HashMap<String, (Probes, bool)>) -> rusqlite::Result<Seen> {
-    let written = row.get_ref(4)?.as_str()?;
+    let written = row.get_ref(3)?.as_str()?;
     if !known.contains_key(written) {
-        let settings: Settings = json_column(row, 4)?;
+        let settings: Settings = json_column(row, 3)?;
         known.insert(written.into(), (settings.probes, settings.is_standard()));
     }
     let (probes, is_standard) = known[written];
     Ok(Seen {
-        key: row.get(0)?,
-        run: row.get(1)?,
-        at: Timestamp::from_millisecond(row.get(2)?).unwrap_or_default(),
-        url: row.get(3)?,
-        figures: json_column::<Option<_>>(row, 5)?.unwrap_or_default(),
+        run: row.get(0)?,
+        at: Timestamp::from_millisecond(row.get(1)?).unwrap_or_default(),
+        url: row.get(2)?,
+        figures: json_column::<Option<_>>(row, 4)?.unwrap_or_default(),
         probes,
         is_standard,
     })

@@ -68,6 +68,16 @@ fn pings_that_keep_failing_cost_the_lead_and_do_not_bury_the_full_test() {
 }
 
 #[test]
+fn a_restored_backup_does_not_hide_newer_results() {
+    let scene = Scene::new();
+    scene.tested(1, &[("a/died", failing()), ("b/steady", starting_after(2.0))]);
+    for hours_ago in (10..70).rev() {
+        scene.tested(hours_ago, &[("a/died", perfect())]);
+    }
+    assert_eq!(chain(&scene.route(|_| {})), ["b/steady"]);
+}
+
+#[test]
 fn a_long_time_offline_changes_nothing() {
     let scene = Scene::new();
     scene.store(run_of(Probes::Stream, 70, &[("a/m", perfect())]));
