@@ -73,6 +73,10 @@ fn a_spreadsheet_is_opened_run_and_pinned_and_catches_a_degraded_model() {
     window.wait_for_text("Unpin");
     window.click("Back");
 
+    window.click("Edit the suite");
+    window.fill("Name", "Renamed");
+    window.click("Save");
+    window.wait_until_gone("Add a case");
     lab.set_model(doubler(7));
     window.wait_for_text("Compare with the baseline of");
     window.screenshots("quality-form");
