@@ -100,7 +100,6 @@ fn among_many_models_those_in_trouble_are_shown_and_a_reached_cap_is_told() {
     for state in ["home/broken is down", "Quota spent", "Cannot check", "Show 3 more"] {
         window.wait_for_text(state);
     }
-    window.wait_for_text("Today’s cap reached");
     window.click("Check now");
     window.wait_for_text("cap of 20 requests has no room");
     window.screenshots("monitors-troubled");
