@@ -58,7 +58,8 @@ fn record_monitors(home: &Home, core: &Core, server: &Simulator) {
 }
 
 fn record_what_the_window_stores(core: &Core, server: &Simulator) {
-    let secret = json!({ "name": "Keyed", "url": server.url(), "key": "sk-never-stored", "keep_in": "memory" });
+    let url = format!("{}?tenant=ours", server.url());
+    let secret = json!({ "name": "Keyed", "url": url, "key": "sk-never-stored", "keep_in": "memory" });
     call(core, "save_provider", json!({ "draft": secret, "agreed": false }));
     let sets = json!([{ "name": "mine", "models": [ModelRef::new("lab", "a")] }]);
     call(core, "set_setting", json!({ "name": "sets", "value": sets }));
@@ -91,12 +92,15 @@ fn record_this_release() {
     let database = folder().join(concat!(env!("CARGO_PKG_VERSION"), ".db"));
     assert!(!database.exists(), "a released fixture is never made again");
     let (server, mut home, office) = (server(), Home::new(), Home::new());
-    let (url, export) = (server.url(), database.with_extension("jsonl"));
-    let export = format!("'{}'", export.display());
+    let (url, exported) = (server.url(), database.with_extension("jsonl"));
+    let export = format!("'{}'", exported.display());
     run_all(
         &office,
         &[&format!("--url {url} --model a --iterations 1"), &format!("export {export} --location office")],
     );
+    // An import refuses runs from the future, which these would be on a computer whose clock is behind.
+    let this_year = jiff::Timestamp::now().strftime("_at\":\"%Y").to_string();
+    fs::write(&exported, fs::read_to_string(&exported).unwrap().replace(&this_year, "_at\":\"2024")).unwrap();
 
     home.set("TOKENPACE_CATALOGUE_URL", format!("{url}/catalogue.json"));
     home.write(
