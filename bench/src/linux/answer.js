@@ -10,7 +10,9 @@ let start;
 
 /** No call is unanswered, nothing is marked as loading, and every chart is there. */
 const isSettled = () =>
-  callbacks.size <= listeners && !$("[aria-busy=true]") && [...document.images].every((image) => image.complete);
+  callbacks.size <= listeners &&
+  !$("[aria-busy=true], [data-holds]") &&
+  [...document.images].every((image) => image.complete);
 
 /** Looking for the element is not the app's time. */
 function found(element, name) {

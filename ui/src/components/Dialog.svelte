@@ -87,7 +87,8 @@
     border: 0;
     border-radius: var(--radius-large);
     background: var(--surface);
-    box-shadow: var(--shadow);
+    /* No blur: on a box this large, it takes over 100 ms to paint. */
+    box-shadow: 0 0 0 1px var(--line-strong);
     color: inherit;
   }
 

@@ -3,6 +3,7 @@
   import { common } from "$lib/text";
   import { tip } from "$lib/tooltip.svelte";
   import type { Snippet } from "svelte";
+  import BuildMore from "./BuildMore.svelte";
   import { sortRows, type Column } from "./columns";
   import Icon from "./Icon.svelte";
 
@@ -19,26 +20,17 @@
     detail?: Snippet<[Row]>;
   }
 
-  /** A long table is built as it is scrolled to, this many rows at a time. */
-  const BATCH = 60;
-
   let { label, columns, rows, key, cells, onopen, selected, detail }: Props = $props();
   const id = $props.id();
   let order = $state<{ column: number; direction: number }>();
   let expanded = $state<string | number>();
-  let built = $state(BATCH);
+  let built = $state(30);
   const opens = $derived(Boolean(onopen ?? detail));
 
   const sorted = $derived.by(() => {
     const by = order && columns[order.column]?.sort;
     return order && by ? sortRows(rows, by, order.direction) : rows;
   });
-
-  function buildMoreInView(end: HTMLElement) {
-    const observer = new IntersectionObserver((seen) => seen.at(-1)?.isIntersecting && (built += BATCH));
-    observer.observe(end);
-    return () => observer.disconnect();
-  }
 
   function open(event: Event, row: Row) {
     if ((event.target as Element).closest("button, a, input, select, label")) return;
@@ -93,20 +85,13 @@
       {/each}
     </tbody>
   </table>
-  {#if built < rows.length}{#key built}<div class="end" {@attach buildMoreInView}></div>{/key}{/if}
+  <BuildMore bind:built total={rows.length} />
 </div>
 
 <style>
   div {
     position: relative;
     overflow-x: auto;
-  }
-
-  .end {
-    position: absolute;
-    inset: auto 0 0;
-    height: 600px;
-    pointer-events: none;
   }
 
   table {

@@ -1,8 +1,10 @@
 export { default as Answer } from "./Answer.svelte";
 export { default as Badge } from "./Badge.svelte";
+export { default as BuildMore } from "./BuildMore.svelte";
 export { default as Button } from "./Button.svelte";
 export { default as Card } from "./Card.svelte";
 export { default as Chart } from "./Chart.svelte";
+export { default as Count } from "./Count.svelte";
 export { default as Dialog } from "./Dialog.svelte";
 export { default as Empty } from "./Empty.svelte";
 export { default as Field } from "./Field.svelte";

@@ -1,5 +1,5 @@
 <script lang="ts">
-  import { Dialog, Grade, Loaded, Metric, Notice, Table } from "$components";
+  import { BuildMore, Dialog, Grade, Loaded, Metric, Notice, Table } from "$components";
   import type { TrendFigure } from "$lib/bindings";
   import { call } from "$lib/call";
   import { DASH, dateTime, percent } from "$lib/format";
@@ -18,6 +18,7 @@
   ];
 
   let showsAll = $state(false);
+  let built = $state(4);
   let { one, other, onclose }: { one: string; other: string; onclose: () => void } = $props();
   const compared = query(() => call("side_by_side", { one, other }));
 
@@ -36,7 +37,7 @@
     {#snippet children({ runs, warnings, models })}
       <p class="muted">{t.sideBySideHint}</p>
       {#each warnings as warning, index (index)}<Notice tone="warn">{say(warning)}</Notice>{/each}
-      {#each models as { name, grades, figures }, index (index)}
+      {#each models.slice(0, built) as { name, grades, figures }, index (index)}
         <h3 class="row">
           <span class="grow truncate">{name}</span>
           {#each grades as [grade, partial], side (side)}{side ? "→" : ""}<Grade {grade} {partial} />{/each}
@@ -65,6 +66,7 @@
           {/snippet}
         </Table>
       {/each}
+      <BuildMore bind:built total={models.length} />
     {/snippet}
   </Loaded>
 </Dialog>

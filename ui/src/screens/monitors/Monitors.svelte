@@ -1,5 +1,5 @@
 <script lang="ts">
-  import { Button, Empty, Loaded, Page } from "$components";
+  import { BuildMore, Button, Empty, Loaded, Page } from "$components";
   import type { MonitorDraft, MonitorView } from "$lib/bindings";
   import { call } from "$lib/call";
   import { onEvent } from "$lib/events";
@@ -13,6 +13,7 @@
 
   const overview = query(() => call("monitors"));
   const isActive = $derived(overview.value?.monitors.some(({ next_at }) => next_at));
+  let built = $state(2);
   let form = $state.raw<{ draft: MonitorDraft; webhook?: string | null }>();
 
   $effect(() =>
@@ -39,11 +40,12 @@
   {#snippet actions()}{#if overview.value?.monitors.length}{@render add()}{/if}{/snippet}
   <Loaded query={overview}>
     {#snippet children({ monitors })}
-      {#each monitors as monitor (monitor.id)}
+      {#each monitors.slice(0, built) as monitor (monitor.id)}
         <MonitorCard {monitor} onedit={() => open(monitor)} onclone={() => open(monitor, true)} />
       {:else}
         <Empty icon="monitors" title={t.emptyTitle} hint={t.emptyHint}>{@render add()}</Empty>
       {/each}
+      <BuildMore bind:built total={monitors.length} />
     {/snippet}
   </Loaded>
 </Page>
