@@ -87,7 +87,7 @@ fn runs_are_noted_compared_deleted_and_brought_back() {
     let scroll =
         "const rows = document.querySelectorAll('td input'); [...rows].at(-1).scrollIntoView(); return rows.length";
     window.wait_until("the rest of the page to be built", || window.eval(scroll) == 50);
-    window.eval("for (const row of [0, 30]) document.querySelectorAll('td input')[row].click()");
+    window.eval("for (const row of [0, 24]) document.querySelectorAll('td input')[row].click()");
     window.screenshots("runs");
     window.click("Side by side");
     window.wait_for_text("demo/slow-start");

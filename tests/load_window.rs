@@ -25,7 +25,7 @@ fn a_sweep_draws_live_finds_the_knee_and_is_kept() {
     window.fill("Levels", "1, many");
     window.wait_for_text("\"many\" is not a level");
     window.fill("Levels", "1, 2, 6");
-    window.fill("Requests a level", "6");
+    window.fill("Requests a level", "6.2");
     window.fill("Start within (s)", "0.8");
     window.wait_for_text("Up to 19 requests");
     window.screenshots("load-form");

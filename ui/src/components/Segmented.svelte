@@ -75,7 +75,8 @@
     inset: 0;
     width: 100%;
     height: 100%;
-    border-radius: 0;
+    appearance: none;
     opacity: 0;
+    cursor: pointer;
   }
 </style>

@@ -1,4 +1,4 @@
-import { onDestroy } from "svelte";
+import { untrack } from "svelte";
 
 interface Step {
   message: string;
@@ -9,17 +9,12 @@ interface Step {
 class Undoing {
   steps = $state.raw<Step[]>([]);
 
-  offer(message: string, undo: () => unknown): Step {
+  /** Gives a function that withdraws the offer, for a step that holds only while some state does. */
+  offer(message: string, undo: () => unknown): () => void {
     const step = { message, undo };
-    this.steps = [...this.steps, step];
-    return step;
-  }
-
-  /** For a component whose own state is what would be put back: its offers go when it does. */
-  whileShown() {
-    const own: Step[] = [];
-    onDestroy(() => queueMicrotask(() => (this.steps = this.steps.filter((step) => !own.includes(step)))));
-    return (message: string, undo: () => unknown) => void own.push(this.offer(message, undo));
+    this.steps = [...untrack(() => this.steps), step];
+    // Deferred, since an effect's clean-up sees the state as it was before.
+    return () => queueMicrotask(() => (this.steps = this.steps.filter((other) => other !== step)));
   }
 
   undo = async () => {

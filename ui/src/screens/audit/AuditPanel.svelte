@@ -27,8 +27,9 @@
             type="number"
             min="1"
             max="65535"
+            required
             value={port}
-            onchange={(event) => set(on, event.currentTarget.valueAsNumber)}
+            onchange={({ currentTarget: field }) => field.reportValidity() && set(on, field.valueAsNumber)}
           />
         </label>
       </div>

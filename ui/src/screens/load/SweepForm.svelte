@@ -1,5 +1,5 @@
 <script lang="ts">
-  import { Button, Field, Segmented } from "$components";
+  import { Button, Count, Field, Segmented } from "$components";
   import type { LoadPlan } from "$lib/bindings";
   import { call } from "$lib/call";
   import { withConsent } from "$lib/feedback.svelte";
@@ -45,7 +45,7 @@
       <input bind:value={form.levels[options.sweep]} placeholder={usual.value} />
     </Field>
     <Field label={isConversation ? t.conversations : t.requestsALevel}>
-      <input type="number" min="1" bind:value={options.requests} placeholder={t.automatic} />
+      <Count min="1" bind:value={options.requests} placeholder={t.automatic} />
     </Field>
   </div>
 

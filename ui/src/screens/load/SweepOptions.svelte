@@ -1,5 +1,5 @@
 <script lang="ts">
-  import { Field } from "$components";
+  import { Count, Field } from "$components";
   import type { LoadPlan } from "$lib/bindings";
   import { call } from "$lib/call";
   import { query } from "$lib/query.svelte";
@@ -23,8 +23,7 @@
       </Field>
       {#if options.sweep !== "context"}
         <Field label={t.inputTokens}>
-          <input
-            type="number"
+          <Count
             min="1"
             bind:value={options.input_tokens}
             placeholder={options.sweep === "conversation" ? t.automatic : t.none}
@@ -32,7 +31,7 @@
         </Field>
       {/if}
       <Field label={t.maxTokens}>
-        <input type="number" min="1" bind:value={() => options.max_tokens, (cap) => (options.max_tokens = cap ?? 0)} />
+        <Count min="1" bind:value={() => options.max_tokens || null, (cap) => (options.max_tokens = cap ?? 0)} />
       </Field>
       <Field label={t.timeout}>
         <input
@@ -46,7 +45,7 @@
     <div class="fields">
       {#if options.sweep !== "concurrency"}
         <Field label={options.sweep === "rate" ? t.mostStreams : t.streamsAtOnce}>
-          <input type="number" min="1" bind:value={options.concurrency} placeholder={t.automatic} />
+          <Count min="1" bind:value={options.concurrency} placeholder={t.automatic} />
         </Field>
       {/if}
       {#if options.sweep === "rate"}

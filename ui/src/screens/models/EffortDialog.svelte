@@ -1,5 +1,5 @@
 <script lang="ts">
-  import { Dialog, Field } from "$components";
+  import { Count, Dialog, Field } from "$components";
   import { untrack } from "svelte";
   import { effortNames, t } from "./text";
 
@@ -37,5 +37,5 @@
       </label>
     {/each}
   </div>
-  <Field label={t.budget}><input type="number" min="0" bind:value={budget} /></Field>
+  <Field label={t.budget}><Count min="0" bind:value={budget} /></Field>
 </Dialog>

@@ -21,10 +21,10 @@
   let search = $state("");
   let show = $state<"all" | "favourites" | "ticked">("all");
   let tuning = $state.raw<Entry>();
+  let swap = $state.raw<{ before: ModelRef[]; after: ModelRef[] }>();
   let searchField: HTMLInputElement;
 
   const loading = catalog.follow();
-  const offerUndo = undoing.whileShown();
 
   const ticked = $derived(Map.groupBy(selected, modelKey));
   const starred = $derived(new Set(favourites.value));
@@ -48,8 +48,14 @@
     const kept = before.filter((model) => isSimulated(model) === isSimulated(models[0]));
     const added = models.filter((model) => !ticked.has(modelKey(model)));
     selected = [...kept, ...added.map(({ provider, model }) => ({ provider, model, effort: null }))];
-    if (kept.length < before.length) offerUndo(t.neverMixed, () => (selected = before));
+    if (kept.length < before.length) swap = { before, after: selected };
   }
+
+  // After a further change, going back would lose that too.
+  $effect(() => {
+    const { before, after } = swap ?? {};
+    if (before && selected === after) return undoing.offer(t.neverMixed, () => (selected = before));
+  });
 
   function untick(models: Named[]) {
     const keys = new Set(models.map(modelKey));

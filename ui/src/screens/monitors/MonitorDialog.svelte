@@ -1,5 +1,5 @@
 <script lang="ts">
-  import { Dialog, Field, Hold, Notice } from "$components";
+  import { Count, Dialog, Field, Hold, Notice } from "$components";
   import type { MonitorDraft } from "$lib/bindings";
   import { call } from "$lib/call";
   import { withConsent } from "$lib/feedback.svelte";
@@ -73,7 +73,7 @@
   {/if}
   <div class="fields">
     <Field label={t.requestCap}>
-      <input type="number" min="1" placeholder={daily.value?.request_cap.toString()} bind:value={spec.daily_requests} />
+      <Count min="1" placeholder={daily.value?.request_cap.toString()} bind:value={spec.daily_requests} />
     </Field>
     <Field label={t.moneyCap}>
       <input type="number" min="0" step="any" placeholder={t.noCap} bind:value={spec.daily_dollars} />

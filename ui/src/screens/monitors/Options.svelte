@@ -1,5 +1,5 @@
 <script lang="ts">
-  import { Field } from "$components";
+  import { Count, Field } from "$components";
   import type { RunSettings } from "$lib/bindings";
   import { common } from "$lib/text";
   import { t } from "../test/text";
@@ -13,15 +13,14 @@
   <div class="stack">
     <div class="fields">
       <Field label={t.rounds}>
-        <input
-          type="number"
+        <Count
           min="1"
           {disabled}
-          bind:value={() => settings.rounds, (to) => (settings.rounds = to ?? 1)}
+          bind:value={() => settings.rounds || null, (rounds) => (settings.rounds = rounds ?? 0)}
         />
       </Field>
       <Field label={t.cap}>
-        <input type="number" min="1" placeholder="512" {disabled} bind:value={settings.max_tokens} />
+        <Count min="1" placeholder="512" {disabled} bind:value={settings.max_tokens} />
       </Field>
       <Field label={t.timeout}>
         <input type="number" step="any" placeholder="60" bind:value={settings.timeout_s} />

@@ -1,5 +1,5 @@
 <script lang="ts">
-  import { Button, Field } from "$components";
+  import { Button, Count, Field } from "$components";
   import type { Preset } from "$lib/bindings";
   import type { ProviderFields } from "./fields.svelte";
   import { protocols, t } from "./text";
@@ -34,7 +34,7 @@
           bind:value={draft.requests_per_minute}
         />
       </Field>
-      <Field label={t.parallel}><input type="number" placeholder={t.automatic} bind:value={draft.parallel} /></Field>
+      <Field label={t.parallel}><Count placeholder={t.automatic} bind:value={draft.parallel} /></Field>
     </div>
     <div class="fields">
       <Field label={t.typedModels} hint={t.typedModelsHint}>

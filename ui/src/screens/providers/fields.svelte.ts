@@ -22,9 +22,8 @@ export class ProviderFields {
   finished(): ProviderDraft {
     const draft = $state.snapshot(this.draft) as ProviderDraft;
     const key = this.place === "environment" ? { key: null } : { key_variable: null, keep_in: this.place };
-    const parallel = draft.parallel && Math.max(0, Math.round(draft.parallel));
     const typed_models = this.typedModels.split(/[,，\n]/);
-    return { ...draft, ...key, parallel, typed_models, extra_fields: parseObject(this.extraFields) };
+    return { ...draft, ...key, typed_models, extra_fields: parseObject(this.extraFields) };
   }
 
   #show(draft: ProviderDraft) {

@@ -1,5 +1,5 @@
 <script lang="ts">
-  import { Badge, Button, Card, Empty, Field, Hold, Loaded, Page } from "$components";
+  import { Badge, Button, Card, Count, Empty, Field, Hold, Loaded, Page } from "$components";
   import { call } from "$lib/call";
   import { onRunsChanged } from "$lib/events";
   import { dateTime } from "$lib/format";
@@ -49,7 +49,7 @@
       <summary>{common.options}</summary>
       <div class="fields options">
         <Field label={t.maxTokens}>
-          <input type="number" min="1" placeholder="1024" bind:value={choice.maxTokens} />
+          <Count min="1" placeholder="1024" bind:value={choice.maxTokens} />
         </Field>
         <Field label={t.timeout}>
           <input type="number" min="0" step="any" placeholder="60" bind:value={choice.timeout} />

@@ -68,27 +68,25 @@
       {:else}
         <p class="verdict" role="note" {@attach readOut}>{say(evaluation.sentence)}</p>
       {/if}
-      <div class="row wrap">
-        {#if evaluation.is_pinned}<Badge tone="accent">{t.baseline}</Badge>{/if}
-        <p class="facts muted">
-          {[say(evaluation.suite), ...(seed === null ? [] : [t.seed(seed)]), say(evaluation.spend)].join(" · ")}
-        </p>
-        {#if !running}
-          {#if baseline}
-            <Button onclick={() => openRun(baseline.id)}>
-              {t.openBaseline(dateTime(baseline.started_at))}
-            </Button>
-          {/if}
+      <p class="muted">
+        {[say(evaluation.suite), ...(seed === null ? [] : [t.seed(seed)]), say(evaluation.spend)].join(" · ")}
+      </p>
+      {#if !running}
+        <div class="row wrap">
           <PricesButton models={models.map((model) => model.target)} onchange={stored.reload} />
+          {#if baseline}
+            <Button onclick={() => openRun(baseline.id)}>{t.openBaseline(dateTime(baseline.started_at))}</Button>
+          {/if}
           <Button
             kind={evaluation.is_pinned || baseline ? "plain" : "primary"}
             icon="star"
             onclick={() => togglePin(evaluation)}
           >
-            <span class="pin">{evaluation.is_pinned ? t.unpin : t.pin}</span>
+            {evaluation.is_pinned ? t.unpin : t.pin}
           </Button>
-        {/if}
-      </div>
+          {#if evaluation.is_pinned}<Badge tone="accent">{t.baseline}</Badge>{/if}
+        </div>
+      {/if}
     </Card>
     <Scores {evaluation} {order} {running} onopen={open} />
     {#if evaluation.skills.length > 1}<Skills {evaluation} {order} onopen={open} />{/if}
@@ -113,15 +111,5 @@
     font-weight: 600;
     letter-spacing: -0.01em;
     overflow-wrap: anywhere;
-  }
-
-  /* Room for either label. */
-  .pin {
-    min-width: 7.6em;
-    text-align: center;
-  }
-
-  .facts {
-    flex: 1 1 280px;
   }
 </style>

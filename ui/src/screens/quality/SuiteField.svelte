@@ -13,20 +13,22 @@
   let { name = $bindable(), onsaved }: { name: string | null; onsaved: () => void } = $props();
   // A deleted suite may be brought back by an offer that an earlier visit to the screen made.
   const suites = query(() => (void name, call("suites")));
-  const offerUndo = undoing.whileShown();
   let editing = $state.raw<{ table: SuiteTable; savedAs?: string }>();
+  let discarded = $state.raw<typeof editing>();
 
   function choose(saved: string | null) {
-    [name, editing] = [saved, undefined];
+    [name, editing, discarded] = [saved, undefined, undefined];
     suites.reload();
     onsaved();
   }
 
   function close(table?: SuiteTable) {
-    const savedAs = editing?.savedAs;
-    editing = undefined;
-    if (table) offerUndo(t.discarded, () => (editing = { table, savedAs }));
+    [discarded, editing] = [table && { ...editing, table }, undefined];
   }
+
+  $effect(() => {
+    if (discarded && !editing) return undoing.offer(t.discarded, () => (editing = discarded));
+  });
 
   async function edit(savedAs: string) {
     editing = { table: await call("suite", { name: savedAs }), savedAs };

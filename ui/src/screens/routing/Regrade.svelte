@@ -7,11 +7,15 @@
 </script>
 
 <div class="row">
-  <span class="small muted">{t.weights}</span>
+  <span class="muted">{t.weights}</span>
   <WeightsField bind:name={() => weights ?? "default", (name) => (weights = name === "default" ? null : name)} />
 </div>
 
 <style>
+  div {
+    flex: none;
+  }
+
   /* As wide before the profiles are known as after. */
   div :global(select) {
     flex: none;

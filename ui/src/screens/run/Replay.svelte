@@ -10,7 +10,7 @@
   import { t } from "./text";
 
   let { reply }: { reply: Reply } = $props();
-  const end = $derived(Math.ceil(reply.chunks.at(-1)?.at_ms ?? 0));
+  const end = $derived(reply.chunks.at(-1)?.at_ms ?? 0);
   const piecesAt = $derived(rewind(reply));
   let position = $derived(end);
   let playing = $state(false);
@@ -38,9 +38,8 @@
       class="grow"
       type="range"
       aria-label={t.position}
-      max={end}
-      bind:value={position}
-      oninput={() => (playing = false)}
+      max={Math.ceil(end)}
+      bind:value={() => Math.ceil(position), (to) => ([position, playing] = [Math.min(to, end), false])}
     />
     <span class="num clock"><Figure text={withUnit(position / 1000, "s", 2)} /></span>
   </div>

@@ -31,8 +31,12 @@
 {#if run.kind === "compare"}<Standings {run} />{/if}
 
 <Card title={t.leaderboard} hint={run.settings.probes === "ping" ? undefined : t.leaderboardHint} flush>
-  {#snippet actions()}<div class="small"><Spend {run} /></div>
-    {#if stored.state !== "running" && stored.models.some(({ grade }) => grade)}<Regrade bind:weights />{/if}{/snippet}
+  {#snippet actions()}
+    <div class="row small">
+      <Spend {run} />
+      {#if stored.state !== "running" && stored.models.some(({ grade }) => grade)}<Regrade bind:weights />{/if}
+    </div>
+  {/snippet}
   <Leaderboard {run} onsample={(id) => (openSample = id)} />
 </Card>
 

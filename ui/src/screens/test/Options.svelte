@@ -1,5 +1,5 @@
 <script lang="ts">
-  import { Badge, Button, Field } from "$components";
+  import { Badge, Button, Count, Field } from "$components";
   import { common } from "$lib/text";
   import PromptSetField from "../quality/PromptSetField.svelte";
   import { selection } from "./selection.svelte";
@@ -9,9 +9,6 @@
   const pingOnly = $derived(settings.probes === "ping");
   const standard = $derived({ ...selection.defaults, probes: settings.probes });
   const changed = $derived(JSON.stringify(settings) !== JSON.stringify(standard));
-
-  /** The core takes whole numbers, and says which are out of range. */
-  const whole = (value: number) => Math.min(Math.max(Math.round(value), 0), 2 ** 32 - 1);
 </script>
 
 <details>
@@ -22,19 +19,13 @@
   <div class="stack">
     <div class="pairs">
       <Field label={t.rounds}>
-        <input
-          type="number"
+        <Count
           disabled={pingOnly}
-          bind:value={() => settings.rounds || null, (rounds) => (settings.rounds = whole(rounds ?? 0))}
+          bind:value={() => settings.rounds || null, (rounds) => (settings.rounds = rounds ?? 0)}
         />
       </Field>
       <Field label={t.cap}>
-        <input
-          type="number"
-          placeholder="512"
-          disabled={pingOnly}
-          bind:value={() => settings.max_tokens, (cap) => (settings.max_tokens = cap && whole(cap))}
-        />
+        <Count placeholder="512" disabled={pingOnly} bind:value={settings.max_tokens} />
       </Field>
       <Field label={t.timeout}>
         <input type="number" step="any" placeholder="60" bind:value={settings.timeout_s} />

@@ -1,6 +1,6 @@
 <!-- @component The button that starts a comparison of the chosen models. -->
 <script lang="ts">
-  import { Button, Dialog, Field, Hold, Segmented } from "$components";
+  import { Button, Count, Dialog, Field, Hold, Segmented } from "$components";
   import type { Comparison, ModelRef, RunSettings, VerdictMetric } from "$lib/bindings";
   import { call } from "$lib/call";
   import { say } from "$lib/language.svelte";
@@ -49,7 +49,7 @@
     <p class="muted">{t.explained}</p>
     <Segmented label={t.decideBy} {options} bind:value={comparison.metric} />
     <Field label={t.mostRounds} hint={t.mostRoundsHint}>
-      <input type="number" min="1" max="1000" required bind:value={comparison.max_rounds} />
+      <Count min="1" max="1000" required bind:value={comparison.max_rounds} />
     </Field>
     {#if longest.error}
       <p class="bad" role="alert">{say(longest.error.message)}</p>
