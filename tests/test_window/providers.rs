@@ -104,6 +104,19 @@ fn a_curl_command_fills_the_form_and_a_changed_address_needs_consent() {
 }
 
 #[test]
+fn a_trials_result_is_not_shown_for_a_form_that_changed_meanwhile() {
+    let server = Simulator::options().record().start(vec![Model::new("slow").first_token_ms(1500)]).unwrap();
+    let home = Home::new();
+    let Some(window) = open(&home) else { return };
+    fill_provider_form(&window, "Lab", &server.url(), "");
+    window.click("Test");
+    window.wait_until("the request", || !server.requests().is_empty());
+    window.fill("API key", "untried");
+    window.wait_until("the trial's end", || window.texts("button[aria-busy=true]").is_empty());
+    assert!(!window.text().contains("It works"));
+}
+
+#[test]
 fn looking_on_this_computer_finds_a_server_and_contacts_it_only_when_asked() {
     let server = Simulator::options().record().start(vec![Model::new("local-model")]).unwrap();
     let mut home = Home::new();

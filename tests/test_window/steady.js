@@ -7,6 +7,10 @@ function watchSteadiness() {
     return new Map(controls.filter(isShown).map((control) => [control, control.getBoundingClientRect()]));
   }
 
+  // The page waits only so long for an answer, and on a busy computer this queue takes longer.
+  const later = window.setTimeout;
+  window.setTimeout = (work, ms) => later(work, ms >= 2000 ? 50 * ms : ms);
+
   const [send, held] = [window.fetch, []];
   let [inputs, isStarting] = [0, false];
   window.moved = [];

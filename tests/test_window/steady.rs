@@ -8,7 +8,7 @@ use tokenpace_testkit::window::Window;
 
 const WATCH: &str = include_str!("steady.js");
 
-/// Clicks each of these in turn, and gives the page every answer that it asks for in between.
+/// Clicks each of these in turn (`>` marks a screen), and gives the page every answer that it asks for in between.
 fn walk(window: &Window, steps: &[&str]) {
     for step in steps {
         match step.strip_prefix('>') {

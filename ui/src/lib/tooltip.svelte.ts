@@ -21,11 +21,13 @@ class Tooltip {
 
 export const tooltip = new Tooltip();
 
-/** Explains an element to screen readers alone, by a title: WebKitGTK does not pass on `aria-description`. */
+/** Explains an element to screen readers alone. */
 export function description(text: string | null | undefined): Attachment<HTMLElement> {
   return (element) => {
     if (!text || text === element.ariaLabel) return;
-    const [give, take] = [() => (element.title = text), () => element.removeAttribute("title")];
+    // WebKitGTK passes on a control's title but not its description. Under the pointer, a title would show.
+    const name = element.tabIndex < 0 ? "aria-description" : "title";
+    const [give, take] = [() => element.setAttribute(name, text), () => element.removeAttribute(name)];
     const stops = [on(element, "pointerenter", take), on(element, "pointerleave", give), take];
     give();
     return () => stops.forEach((stop) => stop());

@@ -38,8 +38,9 @@
             <Button kind="primary" icon="monitors" onclick={() => openRun(outline.id)}>
               <span class="num">{t.watch(progress.done, progress.total)}</span>
             </Button>
+          {:else}
+            <OpenClawButton settings={selection.settings} />
           {/if}
-          <OpenClawButton settings={selection.settings} />
           <AddButtons />
         {/snippet}
         <div class="panes">
