@@ -47,17 +47,7 @@ pub fn png(svg: &str) -> Result<Vec<u8>> {
     let mut pixels = tiny_skia::Pixmap::new((width * zoom) as u32, (height * zoom) as u32)
         .ok_or_else(|| failed(format!("{width} × {height}")))?;
     resvg::render(&tree, tiny_skia::Transform::from_scale(zoom, zoom), &mut pixels.as_mut());
-    encode(pixels).map_err(|error| failed(error.to_string()))
-}
-
-/// The pixmap's own encoder spends longer compressing than all else takes.
-fn encode(pixels: tiny_skia::Pixmap) -> std::result::Result<Vec<u8>, png::EncodingError> {
-    let mut file = Vec::new();
-    let mut encoder = png::Encoder::new(&mut file, pixels.width(), pixels.height());
-    encoder.set_color(png::ColorType::Rgba);
-    encoder.set_compression(png::Compression::Fast);
-    encoder.write_header()?.write_image_data(&pixels.take_demultiplied())?;
-    Ok(file)
+    pixels.encode_png().map_err(|error| failed(error.to_string()))
 }
 
 /// resvg takes a missing glyph from the first font that has it, so the charts' own fonts go first.
