@@ -3,14 +3,14 @@
 mod scene;
 mod steps;
 
-use super::{Result, clicks, table, tools::Tool, trial::millis};
+use super::{Result, clicks, product::tokenpace, table, tools::Tool, trial::millis};
 use scene::Scene;
 pub use scene::Size;
 use std::io::{Read, Write};
 use std::net::TcpStream;
 use std::time::{Duration, Instant};
 use tokenpace_stats::median;
-use tokenpace_testkit::Process;
+use tokenpace_testkit::{Home, Process};
 
 /// A slow command is not repeated beyond this.
 const ENOUGH: Duration = Duration::from_secs(2);
@@ -27,6 +27,10 @@ pub fn all(sizes: &[Size]) -> Result<()> {
         print(in_the_window(&scene));
         print(over_http(&scene)?);
         print(on_the_command_line(&scene)?);
+        // That would take another 5 GB.
+        if size != Size::Million {
+            print(moving_the_history(&scene)?);
+        }
     }
     Ok(())
 }
@@ -70,8 +74,15 @@ fn over_http(scene: &Scene) -> Result<Timings> {
 }
 
 fn on_the_command_line(scene: &Scene) -> Result<Timings> {
-    let time = |command: &&str| Ok((format!("`{command}`"), repeat(|| scene.run(command).map(drop))?));
-    let mut timings = steps::COMMANDS.iter().map(time).collect::<Result<Timings>>()?;
-    timings.push(("`import history.jsonl`, into an empty history".into(), repeat(|| scene.import_elsewhere())?));
-    Ok(timings)
+    steps::COMMANDS
+        .iter()
+        .map(|command| Ok((format!("`{command}`"), repeat(|| scene.run(command).map(drop))?)))
+        .collect()
+}
+
+fn moving_the_history(scene: &Scene) -> Result<Timings> {
+    let file = scene.home.path().join("history.jsonl").display().to_string();
+    let export = repeat(|| scene.run(&format!("export {file}")).map(drop))?;
+    let import = repeat(|| tokenpace(&Home::new(), &format!("import {file}")).map(drop))?;
+    Ok(vec![("`export`".into(), export), ("`import`, into an empty history".into(), import)])
 }

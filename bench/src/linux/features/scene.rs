@@ -18,13 +18,13 @@ const HOURS_A_MONTH: i64 = 30 * 24;
 /// As many as a monitor shows.
 const STRIP_CHECKS: i64 = 48;
 
-#[derive(Clone, Copy, Debug, clap::ValueEnum)]
+#[derive(Clone, Copy, Debug, PartialEq, clap::ValueEnum)]
 pub enum Size {
     /// A month of history, 200 models listed, a test of 20, a suite of 200 cases, a sweep of 500 requests, a monitor.
     Usual,
     /// Ten times each of those.
     Tenfold,
-    /// The usual size, with a million samples of history.
+    /// The usual size, with a million samples of history, which take 2.5 GB.
     Million,
 }
 
@@ -87,10 +87,6 @@ impl Scene {
         tokenpace(&self.home, &self.fill_in(command)).map_err(|error| format!("{command}: {error}").into())
     }
 
-    pub fn import_elsewhere(&self) -> Result<()> {
-        tokenpace(&Home::new(), &format!("import {}", self.home.path().join("history.jsonl").display())).map(drop)
-    }
-
     pub fn samples(&self) -> Result<i64> {
         Ok(self.core.store().read(|store| store.query_row("SELECT count(*) FROM samples", [], |row| row.get(0)))?)
     }
@@ -121,15 +117,20 @@ impl Scene {
         let check = self.core.run("latest")?;
         let run = |command: String| self.run(&command).and_then(|_| Ok(self.core.run("latest")?));
         let habits = [(1, check), (24, run(first(20))?), (7 * 24, run(format!("eval {} --seed 1 --yes", first(5)))?)];
+        // The originals go, so that runs are stored in the order of their times.
+        let originals: Vec<_> = self.core.runs(u32::MAX)?.into_iter().map(|run| run.id).collect();
+        tokenpace_history::delete_runs(&self.core, &originals)?;
         let mut rng = Rng::with_seed(1);
-        self.core.store().write(|store| {
-            for hours in (1..=months * HOURS_A_MONTH).rev() {
-                for (_, original) in habits.iter().filter(|(every, _)| hours % every == 0) {
-                    insert_run(store, &noisy_copy(original, hours, &mut rng))?;
+        for month in (0..months).rev() {
+            self.core.store().write(|store| {
+                for hours in (1..=HOURS_A_MONTH).rev().map(|hour| month * HOURS_A_MONTH + hour) {
+                    for (_, original) in habits.iter().filter(|(every, _)| hours % every == 0) {
+                        insert_run(store, &noisy_copy(original, hours, &mut rng))?;
+                    }
                 }
-            }
-            Ok(())
-        })?;
+                Ok(())
+            })?;
+        }
         Ok(tokenpace_history::catch_up(&self.core)?)
     }
 }

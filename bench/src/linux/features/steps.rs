@@ -51,7 +51,7 @@ pub const CLICKS: [(&str, &str, &str); 45] = [
 
 pub const PATHS: [&str; 2] = ["/api/routing-audit", "/metrics"];
 
-pub const COMMANDS: [&str; 28] = [
+pub const COMMANDS: [&str; 27] = [
     "providers",
     "providers test lab",
     "keys",
@@ -79,5 +79,4 @@ pub const COMMANDS: [&str; 28] = [
     "show SWEEP --format html",
     "show SWEEP --format csv",
     "show SWEEP --format png",
-    "export history.jsonl",
 ];
