@@ -17,8 +17,8 @@
 <style>
   div {
     flex: none;
-    height: 400px;
-    margin-top: -400px;
+    height: 150px;
+    margin-top: -150px;
     pointer-events: none;
   }
 </style>
