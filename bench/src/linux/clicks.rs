@@ -161,7 +161,7 @@ fn while_racing() {
             &window,
             &[
                 ("leave the race", "$('[aria-label=Back]').click()", "$('[type=search]')"),
-                ("return to the race", "$('.notice button').click()", "$('.lane')"),
+                ("return to the race", "click('Watch the race')", "$('.lane')"),
             ],
         );
         window.wait_for_charts();
