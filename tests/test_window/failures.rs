@@ -23,14 +23,14 @@ fn each_failure_gives_its_cause_and_remedy_while_the_other_models_finish() {
     }
     run_one_round(&window);
 
-    assert!(result_row(&window, "sound").contains("Primary"));
+    assert!(result_row(&window, "lab/sound").contains("Primary"));
     window.screenshots("result-failures");
     for (model, cause, remedy) in [
-        ("guarded", "refused the key", "check the key"),
-        ("misplaced", "no API at this URL", "/v1"),
-        ("unreachable", "Nothing answers", "check the URL"),
-        ("unknown", "has no model", "check the name"),
-        ("dies", "closed before the reply ended", "check that the server"),
+        ("locked/guarded", "refused the key", "check the key"),
+        ("astray/misplaced", "no API at this URL", "/v1"),
+        ("gone/unreachable", "Nothing answers", "check the URL"),
+        ("lab/unknown", "has no model", "check the name"),
+        ("lab/dies", "closed before the reply ended", "check that the server"),
     ] {
         let row = result_row(&window, model);
         assert!(row.contains(cause) && row.contains(remedy), "{row}");

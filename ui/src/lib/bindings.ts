@@ -456,7 +456,7 @@ effort: string | null, };
 
 export type ModelResult = { 
 /**
- * The model, with its provider where the run has it from several.
+ * The model, with its provider where the run has several.
  */
 name: string, url: string, samples: Array<StoredSample>, provider: string, model: string, 
 /**

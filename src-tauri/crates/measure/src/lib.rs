@@ -50,7 +50,7 @@ pub use live::LiveText;
 pub use metric::{Average, Metric, MetricInfo, Unit};
 pub use probe::{ListCheck, PING_CAP, ping_prompt, quality_prompt, stream_prompt};
 pub use protocol::{Protocol, Usage};
-pub use recommend::{Advice, Candidate, advise};
+pub use recommend::{Advice, Candidate, advise, advise_on_check};
 pub use redact::Redactor;
 pub use reply::{Chunk, ChunkKind, Reply, ToolCall};
 pub use request::{Quirks, Request, Role, Tool, Turn};

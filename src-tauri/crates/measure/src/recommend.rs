@@ -61,11 +61,10 @@ pub fn advise(candidates: &[Candidate]) -> Advice {
         let room = NAMED_TROUBLES.saturating_sub(own.len());
         clauses.extend(own.into_iter().chain(worst.take(room)));
     }
-    let sentence = Text::join(&[Text::join(&clauses, &text!("; ", "；")), text!(".", "。")], &Text::default());
     let others = at_least(Grade::F).filter(|&at| Some(at) != primary);
     let graded: Vec<&Candidate> = primary.into_iter().chain(others).map(|at| &candidates[at]).collect();
     Advice {
-        sentence,
+        sentence: sentence(&clauses),
         certainty: graded.get(..2).and_then(|best| certainty(best[0], best[1], graded.len())),
         caveat: primary.map(|_| {
             text!(
@@ -77,6 +76,26 @@ pub fn advise(candidates: &[Candidate]) -> Advice {
         fallbacks,
         ranking,
     }
+}
+
+/// A monitor asks whether its models are still good, so the sentence says how they were, and not which to choose.
+pub fn advise_on_check(candidates: &[Candidate]) -> Advice {
+    let advice = advise(candidates);
+    let first_tokens = candidates.iter().filter_map(|candidate| candidate.summary.averages.get(&Metric::TtftMs));
+    let slowest = first_tokens.map(|average| average.median).reduce(f64::max).map(|ms| {
+        let wait = Metric::TtftMs.unit().format(ms);
+        match candidates {
+            [_] => text!("first token in {wait}", "首 token 用时 {wait}"),
+            _ => text!("slowest first token {wait}", "首 token 最慢 {wait}"),
+        }
+    });
+    let troubles = advice.ranking.iter().rev().filter_map(|&at| trouble(&candidates[at])).take(NAMED_TROUBLES);
+    let clauses: Vec<Text> = [head_count(candidates)].into_iter().chain(slowest).chain(troubles).collect();
+    Advice { sentence: sentence(&clauses), certainty: None, ..advice }
+}
+
+fn sentence(clauses: &[Text]) -> Text {
+    Text::join(&[Text::join(clauses, &text!("; ", "；")), text!(".", "。")], &Text::default())
 }
 
 fn better_first(a: &Summary, b: &Summary) -> Ordering {
@@ -97,31 +116,37 @@ fn route(candidates: &[Candidate], primary: usize, fallbacks: &[usize]) -> Vec<T
 }
 
 fn no_primary(candidates: &[Candidate], ranking: &[usize]) -> Text {
-    let count = |is_it: fn(&Summary) -> bool| candidates.iter().filter(|candidate| is_it(candidate.summary)).count();
-    let (alive, down) = (count(|summary| summary.alive == Some(true)), count(|summary| summary.alive == Some(false)));
-    let untested = count(|summary| summary.outcome == Outcome::NotTested);
+    let any_alive = candidates.iter().any(|candidate| candidate.summary.alive == Some(true));
     let best = ranking.first().map(|&at| (&candidates[at].name, candidates[at].summary));
     match best.and_then(|(name, summary)| Some((name, summary.grade?, summary))) {
         Some((name, grade, summary)) if summary.partial && grade >= Grade::B => text!(
             "{name} gets a partial {grade}; run the full test to choose a primary",
             "{name} 的部分评级为 {grade}；请运行完整测试以选出主力"
         ),
-        Some((name, grade, _)) if alive > 0 => text!(
+        Some((name, grade, _)) if any_alive => text!(
             "No model is good enough to be the primary; the best is {name}, with {grade}",
             "没有足以作主力的模型；最好的是 {name}，等级 {grade}"
         ),
-        _ if count(|summary| summary.outcome == Outcome::EndToEnd) > 0 && alive > 0 => text!(
+        _ if any_alive && candidates.iter().any(|candidate| candidate.summary.outcome == Outcome::EndToEnd) => text!(
             "Timed end to end through OpenClaw, its start-up included, so there is no grade",
             "通过 OpenClaw 端到端计时（含其启动时间），因此不评级"
         ),
-        _ if untested > 0 && untested == candidates.len() => text!("No model could be tested", "没有模型能够测试"),
-        _ if alive + down == 0 => text!("Nothing was measured", "没有测量到任何数据"),
-        _ if alive == 0 => text!("No model answered", "没有模型作出回应"),
-        _ if untested > 0 => text!(
+        _ => head_count(candidates),
+    }
+}
+
+fn head_count(candidates: &[Candidate]) -> Text {
+    let count = |is_it: fn(&Summary) -> bool| candidates.iter().filter(|candidate| is_it(candidate.summary)).count();
+    let (alive, down) = (count(|summary| summary.alive == Some(true)), count(|summary| summary.alive == Some(false)));
+    match (alive, down, count(|summary| summary.outcome == Outcome::NotTested)) {
+        (.., untested @ 1..) if untested == candidates.len() => text!("No model could be tested", "没有模型能够测试"),
+        (0, 0, _) => text!("Nothing was measured", "没有测量到任何数据"),
+        (0, ..) => text!("No model answered", "没有模型作出回应"),
+        (.., 0) => text!("{alive} alive, {down} down", "{alive} 个可用，{down} 个不可用"),
+        (.., untested) => text!(
             "{alive} alive, {down} down, {untested} not tested",
             "{alive} 个可用，{down} 个不可用，{untested} 个未测试"
         ),
-        _ => text!("{alive} alive, {down} down", "{alive} 个可用，{down} 个不可用"),
     }
 }
 

@@ -4,9 +4,8 @@ use super::{Probes, Settings};
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
-use std::collections::HashMap;
 use std::ops::Deref;
-use tokenpace_measure::{Advice, Candidate, Reply, Sample, Summary, Text, Wire, advise};
+use tokenpace_measure::{Advice, Candidate, Reply, Sample, Summary, Text, Wire, advise, advise_on_check};
 use ts_rs::TS;
 
 const SCHEMA: u32 = 1;
@@ -87,7 +86,7 @@ pub struct Run {
 pub struct ModelResult {
     #[serde(flatten)]
     pub target: ModelRef,
-    /// The model, with its provider where the run has it from several.
+    /// The model, with its provider where the run has several.
     #[serde(default)]
     pub name: String,
     #[serde(default)]
@@ -174,11 +173,9 @@ impl Run {
 
     /// Works out the models' names and the advice from the summaries.
     pub fn advise(&mut self) {
-        let mut uses = HashMap::<String, u32>::new();
-        self.models.iter().for_each(|result| *uses.entry(result.target.name()).or_default() += 1);
+        let one_provider = self.models.iter().all(|result| result.target.provider == self.models[0].target.provider);
         for result in &mut self.models {
-            let name = result.target.name();
-            result.name = if uses[&name] > 1 { result.target.full_name() } else { name };
+            result.name = if one_provider { result.target.name() } else { result.target.full_name() };
         }
         let samples: Vec<Vec<Sample>> = self.models.iter().map(ModelResult::plain_samples).collect();
         let candidates = self.models.iter().zip(&samples).map(|(result, samples)| Candidate {
@@ -187,7 +184,8 @@ impl Run {
             summary: &result.summary,
             samples,
         });
-        self.advice = advise(&candidates.collect::<Vec<_>>());
+        let candidates: Vec<_> = candidates.collect();
+        self.advice = if self.kind == RunKind::Monitor { advise_on_check(&candidates) } else { advise(&candidates) };
     }
 
     /// The result in one sentence.

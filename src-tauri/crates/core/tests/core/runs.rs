@@ -53,6 +53,30 @@ fn a_default_run_is_measured_shown_and_found_again() {
 }
 
 #[test]
+fn a_run_across_providers_says_where_each_model_is() {
+    let bench = Bench::new(vec![Model::new("a"), Model::new("b")]);
+    let mut run = bench.run(&["a", "b"], streams(1));
+    assert_eq!([&run.models[0].name, &run.models[1].name], ["a", "b"]);
+    (run.models[0].target.provider, run.models[1].target.provider) = ("near".into(), "far".into());
+    run.advise();
+    assert_eq!([&run.models[0].name, &run.models[1].name], ["near/a", "far/b"]);
+}
+
+#[test]
+fn a_monitors_check_says_how_its_models_were() {
+    let bench = Bench::new(vec![Model::new("a"), Model::new("b"), Model::new("c").fail_every(1, Failure::Status(500))]);
+    let mut run = Run { kind: RunKind::Monitor, ..bench.run(&["a", "b", "c"], streams(1)) };
+    for (result, wait_ms) in run.models.iter_mut().zip([200.0, 2130.0]) {
+        result.samples.iter_mut().for_each(|stored| stored.sample.ttft_ms = Some(wait_ms));
+    }
+    run.summarise();
+    assert_eq!(run.headline().en, "2 alive, 1 down; slowest first token 2.13 s; c is down.");
+    run.models.truncate(1);
+    run.summarise();
+    assert_eq!(run.headline().en, "1 alive, 0 down; first token in 200 ms.");
+}
+
+#[test]
 fn one_models_trouble_leaves_the_others_alone() {
     let silent_once = Model::new("silent-once").fail_when(|number, _| (number == 3).then_some(Failure::Hang));
     let models = vec![
