@@ -103,6 +103,12 @@ fn among_many_models_those_in_trouble_are_shown_and_a_reached_cap_is_told() {
     window.click("Check now");
     window.wait_for_text("cap of 20 requests has no room");
     window.screenshots("monitors-troubled");
+
+    window.resize(900, 620);
+    window.wait_until("only the long names to fade", || {
+        let cut = window.texts("[data-cut]");
+        cut.len() == 9 && cut.iter().all(|name| name.contains("very-long-name"))
+    });
 }
 
 #[test]

@@ -13,6 +13,7 @@ export { default as FileButton } from "./FileButton.svelte";
 export { default as Grade } from "./Grade.svelte";
 export { default as Hold } from "./Hold.svelte";
 export { default as Icon } from "./Icon.svelte";
+export { default as KeepEnd } from "./KeepEnd.svelte";
 export { default as Loaded } from "./Loaded.svelte";
 export { default as Menu } from "./Menu.svelte";
 export { default as Metric } from "./Metric.svelte";

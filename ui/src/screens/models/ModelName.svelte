@@ -1,5 +1,6 @@
 <!-- @component A model's name after the colour that it has on every chart. -->
 <script lang="ts">
+  import { KeepEnd } from "$components";
   import type { ModelRef } from "$lib/bindings";
   import { coloursHere } from "./colours.svelte";
   import { fullName, modelName } from "./names";
@@ -10,7 +11,7 @@
 
 <span class="row" title={fullName(model)}>
   <span class="dot" style:background={colourOf(fullName(model))}></span>
-  <span class="truncate keep-end"><bdi>{name}</bdi></span>
+  <KeepEnd text={name} />
 </span>
 
 <style>

@@ -1,5 +1,5 @@
 <script lang="ts">
-  import { Badge, Button, Icon } from "$components";
+  import { Badge, Button, Icon, KeepEnd } from "$components";
   import { catalog, favourites } from "./catalog.svelte";
   import type { Entry } from "./rows";
   import { t } from "./text";
@@ -34,7 +34,7 @@
       checked={Boolean(efforts)}
       onchange={({ currentTarget }) => ontick(currentTarget.checked)}
     />
-    <span class="truncate keep-end"><bdi>{entry.model}</bdi></span>
+    <KeepEnd text={entry.model} />
     {#if entry.typed}
       <Badge>{t.typed}</Badge>
     {:else if entry.listed?.chat === false}
