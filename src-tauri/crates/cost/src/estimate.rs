@@ -95,11 +95,13 @@ pub fn estimate(core: &Core, models: &[ModelRef], workload: &Workload) -> Result
         None => unpriced.is_empty().then(|| text!("No charge.", "不收费。")),
     };
     let unknown = (!unpriced.is_empty()).then(|| {
-        let names = unpriced[..unpriced.len().min(NAMED_MODELS)].join(", ");
-        let more = if unpriced.len() > NAMED_MODELS { ", …" } else { "" };
+        let Text { en, zh } = match unpriced.len() {
+            ..=NAMED_MODELS => text!("{}", "{} ", unpriced.join(", ")),
+            count => text!("{count} models", "{count} 个模型"),
+        };
         match known {
-            Some(_) => text!("That leaves out {names}{more}, with no known price.", "不含价格未知的 {names}{more}。"),
-            None => text!("Cost unknown: no price for {names}{more}.", "费用未知：没有 {names}{more} 的价格。"),
+            Some(_) => text!("That leaves out {en}, with no known price.", "不含 {zh}的费用，其价格未知。"),
+            None => text!("Cost unknown: no price for {en}.", "费用未知：没有 {zh}的价格。"),
         }
     });
     let sentence = known.into_iter().chain(unknown).reduce(Text::then).unwrap_or_default();

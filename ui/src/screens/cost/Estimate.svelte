@@ -19,7 +19,11 @@
 
 <style>
   p {
-    max-height: 3lh;
+    display: -webkit-box;
+    -webkit-box-orient: vertical;
+    -webkit-line-clamp: 3;
+    line-clamp: 3;
     overflow: hidden;
+    overflow-wrap: anywhere;
   }
 </style>

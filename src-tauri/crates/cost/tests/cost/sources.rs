@@ -3,6 +3,7 @@ use std::sync::{Arc, Mutex};
 use tempfile::TempDir;
 use tokenpace_core::{Core, ModelRef, ProviderFlags, Run, Settings};
 use tokenpace_cost::*;
+use tokenpace_measure::Text;
 use tokenpace_sim::{Model, Script, Simulator};
 
 fn open() -> (TempDir, Core) {
@@ -60,6 +61,9 @@ fn a_run_is_estimated_and_charged_by_the_listing_unless_the_user_overrides_it() 
     let settings = Settings { rounds: 1, ..Settings::default() };
     let expected = estimate(&core, &models, &Workload::of_test(&settings)).unwrap();
     assert!(expected.sentence.en.contains("leaves out") && expected.unpriced.len() == 1);
+    let many = ["a", "b", "c", "d"].map(|model| ModelRef::new(&provider, model));
+    let Text { en, zh } = estimate(&core, &many, &Workload::of_test(&settings)).unwrap().sentence;
+    assert_eq!([en, zh], ["Cost unknown: no price for 4 models.", "费用未知：没有 4 个模型的价格。"]);
     let run = core.start_test(models.to_vec(), settings).unwrap().wait().unwrap();
     let spend = spend_of_run(&core, &run).unwrap();
     let tokens = run.models[0]
