@@ -59,7 +59,7 @@ export const t = defineText({
   chooseModel: ["Choose a model to begin.", "请先选择模型。"],
   stakes: (requests: number, tokens: string) => [
     `Up to ${plural(requests, "request")} and ${tokens} tokens`,
-    `最多 ${requests} 个请求、${tokens} 个 token`,
+    `最多 ${requests.toLocaleString("en")} 个请求、${tokens} 个 token`,
   ],
 
   recent: ["Recent sweeps", "最近的扫描"],
