@@ -20,7 +20,7 @@ impl Sweep {
         match self {
             Self::Concurrency => text!("{level} stream{s}", "{level} 路并发"),
             Self::Rate => text!("{level} request{s}/s", "每秒 {level} 个请求"),
-            Self::Context => text!("{level} prompt tokens", "{level} 个提示词 token"),
+            Self::Context => text!("{level} prompt tokens", "{level} 个 token 的输入"),
             Self::Conversation => text!("turn {level}", "第 {level} 轮"),
         }
     }
