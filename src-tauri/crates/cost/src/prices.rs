@@ -148,7 +148,7 @@ impl<'a> Prices<'a> {
             return Ok(Some(Tariff::new(price, PriceSource::Listing)));
         }
         // A local address alone proves nothing: it may be a gateway to a paid provider, as Ollama is for cloud models.
-        if provider.preset().is_some_and(|preset| preset.free || (preset.local && !model.ends_with("cloud"))) {
+        if provider.is_free() || provider.preset().is_some_and(|preset| preset.local && !model.ends_with("cloud")) {
             return Ok(Some(Tariff::new(Price::default(), PriceSource::NoCharge)));
         }
         Ok(self.catalogued(provider, model)?.tariff)

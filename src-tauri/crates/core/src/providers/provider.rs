@@ -71,9 +71,14 @@ impl Provider {
     /// False only where requests are known to cost nothing.
     pub fn may_charge(&self) -> bool {
         match self.preset() {
-            Some(preset) => !preset.free && !preset.local,
-            None => !self.is_simulated() && !self.base().is_ok_and(|url| is_nearby(&url)),
+            Some(preset) if !preset.free => !preset.local,
+            _ => !self.is_simulated() && !self.is_free() && !self.base().is_ok_and(|url| is_nearby(&url)),
         }
+    }
+
+    /// A preset that never charges speaks only for its own address.
+    pub fn is_free(&self) -> bool {
+        self.preset().is_some_and(|preset| preset.free && self.base().is_ok_and(|url| preset.is_at(&url)))
     }
 }
 

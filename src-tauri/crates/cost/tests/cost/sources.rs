@@ -114,3 +114,15 @@ fn a_run_keeps_the_price_of_its_day_until_the_user_corrects_it() {
     set_price(&core, &model, None).unwrap();
     assert_eq!(runs.each_ref().map(per_token), as_charged);
 }
+
+#[test]
+fn a_free_preset_is_free_only_at_its_own_address() {
+    let (_home, core) = open();
+    // This only prepares a request.
+    let (provider, url) = (Some("nim".into()), Some("https://gateway.invalid/v1".into()));
+    let moved = core.provider_from_flags(ProviderFlags { provider, url, ..Default::default() }).unwrap();
+    for (provider, is_free) in [("nim", true), (moved.as_str(), false)] {
+        assert_eq!(Prices::new(&core).of(&ModelRef::new(provider, "m")).unwrap().is_some(), is_free);
+        assert_eq!(core.provider(provider).unwrap().may_charge(), !is_free);
+    }
+}
