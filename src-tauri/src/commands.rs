@@ -4,7 +4,7 @@ use crate::tray;
 use serde_json::{Map, Value};
 use tauri::{AppHandle, State, WebviewWindow};
 use tauri_plugin_dialog::DialogExt;
-use tokenpace_core::Core;
+use tokenpace_core::{Core, dispatch::Answer};
 use tokenpace_measure::{Error, Result, text};
 
 /// The argument by which a call learns where to write. Only the save dialog sets it.
@@ -19,7 +19,7 @@ pub async fn call(
     opened: State<'_, Opened>,
     name: String,
     mut args: Map<String, Value>,
-) -> Result<Value> {
+) -> Result<Answer> {
     args.remove(SAVE_TO);
     let core = opened.0.clone()?;
     let sets_language = name == "set_setting" && args.get("name").is_some_and(|setting| setting == "language");

@@ -7,7 +7,7 @@ pub use tokenpace_openclaw::end_openclaw_calls;
 
 use serde_json::Value;
 use std::path::PathBuf;
-use tokenpace_core::dispatch::Bindings;
+use tokenpace_core::dispatch::{Answer, Bindings};
 use tokenpace_core::{Core, Event};
 use tokenpace_measure::{Error, Result, text};
 
@@ -31,7 +31,7 @@ pub fn open_with(audit_dir: Option<PathBuf>) -> Result<Core> {
 macro_rules! features {
     ($($($path:ident)::+,)*) => {
         /// Answers one of the window's calls. It blocks.
-        pub fn call(core: &Core, name: &str, mut arguments: Value) -> Result<Value> {
+        pub fn call(core: &Core, name: &str, mut arguments: Value) -> Result<Answer> {
             None$(.or_else(|| $($path)::+::call(core, name, &mut arguments)))*
                 .unwrap_or_else(|| Err(Error::not_found(text!("There is no call “{name}”.", "没有调用“{name}”。"))))
         }

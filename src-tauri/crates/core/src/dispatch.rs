@@ -8,6 +8,9 @@ use ts_rs::{Config, TS, TypeVisitor};
 pub use serde_json::Value;
 pub use tokenpace_measure::Result;
 
+/// JSON as text, since a tree of `Value`s takes many times the memory.
+pub type Answer = Box<serde_json::value::RawValue>;
+
 /// Defines `call` and `describe` from lines of `name(argument: Type) -> Output = expression;`.
 ///
 /// Each expression gives a `Result<Output>` and may use the `&Core` that the first token names.
@@ -19,7 +22,7 @@ macro_rules! calls {
             $core: &$crate::Core,
             name: &str,
             arguments: &mut $crate::dispatch::Value,
-        ) -> Option<$crate::dispatch::Result<$crate::dispatch::Value>> {
+        ) -> Option<$crate::dispatch::Result<$crate::dispatch::Answer>> {
             let _ = (&$core, &arguments);
             match name {
                 $(stringify!($name) => Some($crate::dispatch::answer::<$output>(|| {
@@ -45,8 +48,8 @@ pub fn argument<T: DeserializeOwned>(arguments: &mut Value, name: &str) -> Resul
     })
 }
 
-pub fn answer<T: Serialize>(work: impl FnOnce() -> Result<T>) -> Result<Value> {
-    serde_json::to_value(work()?)
+pub fn answer<T: Serialize>(work: impl FnOnce() -> Result<T>) -> Result<Answer> {
+    serde_json::value::to_raw_value(&work()?)
         .map_err(|error| Error::failed(text!("The result cannot be shown: {error}.", "无法显示结果：{error}。")))
 }
 

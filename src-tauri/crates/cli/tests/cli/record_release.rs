@@ -35,7 +35,7 @@ fn run_all(home: &Home, commands: &[&str]) {
 }
 
 fn call(core: &Core, name: &str, arguments: Value) -> Value {
-    tokenpace_api::call(core, name, arguments).unwrap()
+    json!(tokenpace_api::call(core, name, arguments).unwrap())
 }
 
 /// One monitor sees a slowdown, and the other an outage and spent quota. Neither can reach its webhook.

@@ -36,9 +36,9 @@ pub fn read_all(home: &Home) -> Value {
         ("monitor_draft", json!({ "id": "hourly" })),
         ("model_prices", json!({ "models": [{ "provider": "openai", "model": "listed" }] })),
     ] {
-        read.insert(name.into(), tokenpace_api::call(&core, name, arguments).unwrap());
+        read.insert(name.into(), json!(tokenpace_api::call(&core, name, arguments).unwrap()));
     }
-    let switch = tokenpace_api::call(&core, "audit_switch", json!({})).unwrap();
+    let switch = json!(tokenpace_api::call(&core, "audit_switch", json!({})).unwrap());
     read.insert("audit_port".into(), switch["port"].clone());
     read.insert("quirks".into(), json!(core.store().all::<Quirks>("quirks").unwrap()));
     let watches = format!("monitor-watch-{}", read["monitor_draft"]["id"].as_str().unwrap());

@@ -128,7 +128,7 @@ fn the_windows_charts_mark_a_real_freeze_and_lead_to_its_sample() {
     let settings = Settings { probes: Probes::Stream, rounds: 1, warmup: false, ..Settings::default() };
     let run = core.start_test(vec![ModelRef::new("demo", "icy")], settings).unwrap().wait().unwrap();
     let look = json!({ "width": 700, "dark": true, "language": "en" });
-    let call = |name, mut arguments| calls::call(&core, name, &mut arguments).unwrap().unwrap();
+    let call = |name, mut arguments| json!(calls::call(&core, name, &mut arguments).unwrap().unwrap());
     let sample = run.models[0].samples[0].id.to_string();
 
     let timeline = call("timeline_chart", json!({ "id": run.id, "model": 0, "look": look }));
@@ -147,7 +147,7 @@ fn the_windows_charts_mark_a_real_freeze_and_lead_to_its_sample() {
 #[test]
 fn two_models_whose_names_give_one_colour_differ_in_a_run_as_the_window_shows_them() {
     let (_folder, core) = open();
-    let call = |name, mut arguments| calls::call(&core, name, &mut arguments).unwrap().unwrap();
+    let call = |name, mut arguments| json!(calls::call(&core, name, &mut arguments).unwrap().unwrap());
     let own = |id: &String| call("model_colors", json!({ "names": [format!("demo/{id}")] }));
     let first = "m".to_owned();
     let ids = [(0..).map(|at| format!("m{at}")).find(|id| own(id) == own(&first)).unwrap(), first];
