@@ -10,7 +10,7 @@ use serde_json::json;
 use tokenpace_core::{Core, ModelRef, ProviderDraft};
 use tokenpace_monitor::{Draft, Spec, overview, pause, save};
 use tokenpace_sim::{Failure, Model, Script, Simulator};
-use tokenpace_testkit::window::{Window, close_window, virtual_screen};
+use tokenpace_testkit::window::{Window, close_window, key, virtual_screen};
 use tokenpace_testkit::{Home, Keyring, KeyringState, Process, wait_until};
 
 const APP: &str = env!("CARGO_BIN_EXE_tokenpace-desktop");
@@ -50,11 +50,11 @@ fn a_monitor_fires_on_an_outage_and_again_on_its_recovery() {
     window.wait_for_text("took the test message");
     window.screenshots("monitors-form");
     window.click("Save");
-    window.wait_until("a check", || !window.texts("button.up").is_empty());
+    window.wait_until("a check", || !window.texts(".bars .up").is_empty());
 
     server.stop();
     window.wait_for_text("home/llama is down.");
-    window.wait_until("a second failed check", || window.texts("button.down").len() > 1);
+    window.wait_until("a second failed check", || window.texts(".bars .down").len() > 1);
     server.restart().unwrap();
     window.wait_for_text("home/llama is back");
     wait_until("both alerts to arrive", || hook.requests().len() == 3 && desktop.notifications().len() == 2);
@@ -66,6 +66,15 @@ fn a_monitor_fires_on_an_outage_and_again_on_its_recovery() {
 
     window.click("Pause");
     window.wait_for_text("Paused");
+    window.eval("document.querySelector('.bars').focus()");
+    window.wait_until("a failed check to be reached by keyboard", || {
+        window.press(&[key::LEFT]);
+        window.eval("return document.activeElement.ariaLabel.includes('Nothing answers')") == true
+    });
+    window.press(&[key::ENTER]);
+    window.wait_for_text("Leaderboard");
+    window.wait_for_text("Nothing answers");
+    window.click("Back");
     window.click("Clone");
     window.fill("Name", "Weekly copy");
     window.select("Schedule", "Every week");

@@ -5,7 +5,7 @@
   import { dateTime, duration, rate } from "$lib/format";
   import { say } from "$lib/language.svelte";
   import { openRun } from "$lib/navigation.svelte";
-  import { tip } from "$lib/tooltip.svelte";
+  import { tip, tooltip } from "$lib/tooltip.svelte";
   import ModelName from "../models/ModelName.svelte";
   import { healths, t } from "./text";
 
@@ -19,6 +19,10 @@
   };
 
   let { strip }: { strip: MonitorStrip } = $props();
+  let bars: HTMLElement;
+  /** The bar that is pointed at, counted from the newest. */
+  let back = $state<number>();
+  const chosen = $derived(strip.checks[strip.checks.length - 1 - (back ?? 0)]);
   const latest = $derived(strip.checks.at(-1));
   const longest = $derived(Math.max(...strip.checks.map(({ ttft_ms }) => ttft_ms ?? 0)));
 
@@ -27,30 +31,46 @@
     return [dateTime(at), healths[health], ...figures, reason && say(reason)].filter(Boolean).join(" · ");
   }
 
-  function step(event: KeyboardEvent) {
-    const bar = event.currentTarget as HTMLElement;
-    const next = { ArrowLeft: bar.previousElementSibling, ArrowRight: bar.nextElementSibling }[event.key];
-    if (next instanceof HTMLButtonElement) next.focus();
+  const heightOf = ({ health, ttft_ms }: MonitorFinding) =>
+    health === "up" && ttft_ms ? 0.2 + (0.6 * ttft_ms) / longest : undefined;
+
+  function point({ clientX }: MouseEvent) {
+    const { left, width } = bars.getBoundingClientRect();
+    back = BARS - 1 - Math.floor((BARS * (clientX - left)) / width);
   }
+
+  function step(event: KeyboardEvent) {
+    const by = { ArrowLeft: 1, ArrowRight: -1 }[event.key];
+    if (by) back = Math.min(Math.max((back ?? 0) + by, 0), strip.checks.length - 1);
+  }
+
+  $effect(() => {
+    const bar = back === undefined ? undefined : bars.children[BARS - 1 - back];
+    if (chosen && bar) return tooltip.show(describe(chosen), bar);
+  });
 </script>
 
 <ModelName model={strip} name={strip.name} />
-<div class="bars" role="group" aria-label={t.checksOf(strip.name)} style:--bars={BARS}>
-  {#each { length: BARS - strip.checks.length }, index (index)}<span></span>{/each}
+<!-- One button for all bars, since a screen can hold a thousand. -->
+<button
+  bind:this={bars}
+  type="button"
+  class="bars"
+  aria-label={[t.checksOf(strip.name), chosen && describe(chosen)].filter(Boolean).join(": ")}
+  style:--bars={BARS}
+  onmousemove={point}
+  onmouseleave={() => (back = undefined)}
+  onfocus={() => (back ??= 0)}
+  onblur={() => (back = undefined)}
+  onkeydown={step}
+  onclick={() => chosen?.run && openRun(chosen.run)}
+>
+  {#each { length: BARS - strip.checks.length }, index (index)}<span class="empty"></span>{/each}
   {#each strip.checks as check (check.run ?? check.at)}
-    {const words = $derived(describe(check))}
-    <button
-      type="button"
-      class={check.health}
-      aria-label={words}
-      tabindex={check === latest ? 0 : -1}
-      style:--height={check.health === "up" && check.ttft_ms ? `${20 + (60 * check.ttft_ms) / longest}%` : undefined}
-      onclick={() => check.run && openRun(check.run)}
-      onkeydown={step}
-      {@attach tip(words)}
-    ></button>
+    <span class={[check.health, { chosen: back !== undefined && check === chosen }]} style:--height={heightOf(check)}
+    ></span>
   {/each}
-</div>
+</button>
 <div>
   <Badge tone={latest && TONES[latest.health]} hint={latest?.reason && say(latest.reason)}>
     {latest ? healths[latest.health] : t.notChecked}
@@ -70,36 +90,32 @@
   }
 
   /* Shape tells the kinds apart too: a failure is full height and striped, and an untested check is a stub. */
-  span,
-  button {
-    --colour: var(--control-line);
-    --height: 20%;
-    padding: 0;
-    border: 0;
-    border-radius: 2px;
-    background: linear-gradient(to top, var(--colour) var(--height), var(--sunken) var(--height));
-  }
-
   span {
-    --height: 0%;
-    opacity: 0.6;
+    --height: 0.2;
+    border-top: calc(26px * (1 - var(--height))) solid var(--sunken);
+    background: var(--control-line);
   }
 
-  button {
-    cursor: pointer;
+  .empty {
+    --height: 0;
+  }
+
+  .chosen {
+    outline: 1px solid var(--text);
   }
 
   .up {
-    --colour: var(--good);
-    --height: 50%;
+    --height: 0.5;
+    background: var(--good);
   }
 
   .shaky {
-    --colour: var(--warn);
-    --height: 100%;
+    --height: 1;
+    background: var(--warn);
   }
 
   .down {
+    --height: 1;
     background: repeating-linear-gradient(to top, var(--bad) 0 5px, var(--bad-soft) 5px 7px);
   }
 </style>

@@ -20,6 +20,7 @@ pub mod key {
     pub const ENTER: char = '\u{e007}';
     pub const CONTROL: char = '\u{e009}';
     pub const ESCAPE: char = '\u{e00c}';
+    pub const LEFT: char = '\u{e012}';
     pub const RIGHT: char = '\u{e014}';
 }
 
@@ -128,7 +129,8 @@ impl Window {
 
     /// Waits for a chart that has been drawn, and gives the descriptions of all.
     pub fn wait_for_charts(&self) -> Vec<String> {
-        let drawn = "return [...document.querySelectorAll('main button img')].some((chart) => chart.naturalWidth)";
+        let drawn = "return [...document.querySelectorAll('main button img')]
+            .some((chart) => chart.naturalWidth || chart.scrollIntoView({ block: 'nearest' }))";
         self.wait_until("a chart", || self.eval(drawn) == true);
         self.texts("main button img")
     }
