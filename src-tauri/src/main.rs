@@ -4,6 +4,8 @@
 
 mod commands;
 mod events;
+#[cfg(target_os = "linux")]
+mod footprint;
 mod tray;
 mod window;
 
@@ -16,23 +18,12 @@ fn moved_home() -> Option<PathBuf> {
     std::env::var_os("TOKENPACE_HOME").and_then(|home| std::path::absolute(home).ok())
 }
 
-/// A page of text and small charts needs no GPU. This takes less memory, leaves the card to the model that is being
-/// measured, and avoids WebKit's blank window on NVIDIA's driver.
-fn paint_on_the_processor() {
-    // WebKit's driver can take no screenshot without the compositor.
-    let is_driven = std::env::var_os("TAURI_WEBVIEW_AUTOMATION").is_some();
-    for (switch, wanted) in
-        [("WEBKIT_SKIA_ENABLE_CPU_RENDERING", true), ("WEBKIT_DISABLE_COMPOSITING_MODE", !is_driven)]
-    {
-        if cfg!(target_os = "linux") && wanted && std::env::var_os(switch).is_none() {
-            // SAFETY: no other thread has started yet.
-            unsafe { std::env::set_var(switch, "1") };
-        }
-    }
-}
-
 fn main() {
-    paint_on_the_processor();
+    #[cfg(target_os = "linux")]
+    {
+        footprint::paint_on_the_processor();
+        footprint::share_one_heap();
+    }
     let mut context = tauri::generate_context!();
     if let Some(home) = moved_home() {
         // Instances find each other by identifier, and each home gets a window of its own.

@@ -28,7 +28,10 @@ pub fn show(app: &AppHandle) -> tauri::Result<()> {
     if let Some(home) = moved_home() {
         builder = builder.data_directory(home.join("webview"));
     }
-    save_size_when_settled(&builder.build()?);
+    let window = builder.build()?;
+    #[cfg(target_os = "linux")]
+    crate::footprint::cache_nothing(&window)?;
+    save_size_when_settled(&window);
     Ok(())
 }
 

@@ -8,11 +8,11 @@ const { callbacks, invoke } = __TAURI_INTERNALS__;
 const listeners = callbacks.size;
 let start;
 
-/** No call is unanswered, nothing is marked as loading, and every chart is there. */
+/** No call is unanswered, nothing is marked as loading, and every chart in view is there. */
 const isSettled = () =>
   callbacks.size <= listeners &&
   !$("[aria-busy=true], [data-holds]") &&
-  [...document.images].every((image) => image.complete);
+  [...document.images].every((image) => image.complete || image.getBoundingClientRect().top >= innerHeight);
 
 /** Looking for the element is not the app's time. */
 function found(element, name) {

@@ -11,7 +11,7 @@ use tokenpace_testkit::window::{FIND, Window};
 
 const ANSWER: &str = include_str!("answer.js");
 pub const TIMES: usize = 5;
-const IDLE: Duration = Duration::from_secs(10);
+pub const IDLE: Duration = Duration::from_secs(10);
 
 pub fn all() {
     println!("\n## The window\n");
@@ -84,7 +84,7 @@ fn age_ms(home: &Home) -> f64 {
     uptime * 1e3 - stat(&processes(home).into_iter().find(is_app).unwrap(), 22) * 10.0
 }
 
-fn memory_mib(home: &Home) -> f64 {
+pub fn memory_mib(home: &Home) -> f64 {
     let pss = |process: PathBuf| -> Option<f64> {
         let summary = fs::read_to_string(process.join("smaps_rollup")).ok()?;
         summary.split("Pss:").nth(1)?.split_whitespace().next()?.parse().ok()

@@ -58,7 +58,12 @@ fn in_the_window(scene: &Scene) -> Timings {
     let steps =
         steps::CLICKS.map(|(_, action, says)| (scene.fill_in(action), format!("isSettled() && says({says:?})")));
     let names = steps::CLICKS.map(|(what, ..)| what.to_owned());
-    names.into_iter().zip(clicks::time_in_turn(&window, &steps)).collect()
+    let timings = names.into_iter().zip(clicks::time_in_turn(&window, &steps)).collect();
+    for (when, pause) in [("just after these clicks", Duration::ZERO), ("at rest again", clicks::IDLE * 3)] {
+        std::thread::sleep(pause);
+        table::row([format!("memory {when}"), format!("{:.0} MiB", clicks::memory_mib(&scene.home))]);
+    }
+    timings
 }
 
 fn over_http(scene: &Scene) -> Result<Timings> {

@@ -7,6 +7,8 @@
   let { chart, onopen }: { chart: Chart; onopen?: (target: string) => void } = $props();
   let image: HTMLImageElement;
   let mark = $state<HTMLElement>();
+  /** A chart waits until it is scrolled to. A new drawing of one that is shown does not, or it would blink. */
+  let loading = $state<"lazy" | "eager">("lazy");
   let index = $state(-1);
   const spot = $derived(chart.hotspots[index]);
   const share = (part: number, whole: number) => `${(100 * part) / whole}%`;
@@ -25,6 +27,9 @@
     if (by) index = Math.min(Math.max(index + by, 0), chart.hotspots.length - 1);
   }
 
+  /** The drawing is large, and would otherwise wait for the garbage collector, which does not know its size. */
+  const freeOnRemoval = (element: HTMLImageElement) => () => element.removeAttribute("src");
+
   $effect(() => {
     if (spot && mark) return tooltip.show(say(spot.label), mark);
   });
@@ -42,11 +47,14 @@
 >
   <img
     bind:this={image}
+    {loading}
+    onload={() => (loading = "eager")}
     src="data:image/svg+xml,{encodeURIComponent(chart.svg)}"
     alt={say(chart.description)}
     width={chart.width}
     height={chart.height}
     draggable="false"
+    {@attach freeOnRemoval}
   />
   {#if spot}
     <span
