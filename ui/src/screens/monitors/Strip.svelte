@@ -20,9 +20,12 @@
 
   let { strip }: { strip: MonitorStrip } = $props();
   let bars: HTMLElement;
-  /** The bar that is pointed at, counted from the newest. */
-  let back = $state<number>();
-  const chosen = $derived(strip.checks[strip.checks.length - 1 - (back ?? 0)]);
+  const keyOf = (check?: MonitorFinding) => check?.run ?? check?.at;
+  /** The check that is pointed at. Its place moves as new ones arrive. */
+  let pointed = $state<string>();
+  const index = $derived(strip.checks.findIndex((check) => keyOf(check) === pointed));
+  const chosen = $derived(strip.checks.at(index));
+  const blanks = $derived(BARS - strip.checks.length);
   const latest = $derived(strip.checks.at(-1));
   const longest = $derived(Math.max(...strip.checks.map(({ ttft_ms }) => ttft_ms ?? 0)));
 
@@ -36,17 +39,17 @@
 
   function point({ clientX }: MouseEvent) {
     const { left, width } = bars.getBoundingClientRect();
-    back = BARS - 1 - Math.floor((BARS * (clientX - left)) / width);
+    pointed = keyOf(strip.checks[Math.floor((BARS * (clientX - left)) / width) - blanks]);
   }
 
   function step(event: KeyboardEvent) {
-    const by = { ArrowLeft: 1, ArrowRight: -1 }[event.key];
-    if (by) back = Math.min(Math.max((back ?? 0) + by, 0), strip.checks.length - 1);
+    const by = { ArrowLeft: -1, ArrowRight: 1 }[event.key];
+    if (by && chosen) pointed = keyOf(strip.checks[strip.checks.indexOf(chosen) + by] ?? chosen);
   }
 
   $effect(() => {
-    const bar = back === undefined ? undefined : bars.children[BARS - 1 - back];
-    if (chosen && bar) return tooltip.show(describe(chosen), bar);
+    const bar = bars.children[blanks + index];
+    if (index >= 0 && chosen && bar) return tooltip.show(describe(chosen), bar);
   });
 </script>
 
@@ -59,16 +62,15 @@
   aria-label={[t.checksOf(strip.name), chosen && describe(chosen)].filter(Boolean).join(": ")}
   style:--bars={BARS}
   onmousemove={point}
-  onmouseleave={() => (back = undefined)}
-  onfocus={() => (back ??= 0)}
-  onblur={() => (back = undefined)}
+  onmouseleave={() => document.activeElement !== bars && (pointed = undefined)}
+  onfocus={() => (pointed ??= keyOf(latest))}
+  onblur={() => (pointed = undefined)}
   onkeydown={step}
   onclick={() => chosen?.run && openRun(chosen.run)}
 >
-  {#each { length: BARS - strip.checks.length }, index (index)}<span class="empty"></span>{/each}
-  {#each strip.checks as check (check.run ?? check.at)}
-    <span class={[check.health, { chosen: back !== undefined && check === chosen }]} style:--height={heightOf(check)}
-    ></span>
+  {#each { length: blanks }, index (index)}<span class="empty"></span>{/each}
+  {#each strip.checks as check, at (keyOf(check))}
+    <span class={[check.health, { chosen: at === index }]} style:--height={heightOf(check)}></span>
   {/each}
 </button>
 <div>
@@ -85,6 +87,7 @@
   .bars {
     display: grid;
     grid-template-columns: repeat(var(--bars), minmax(0, 1fr));
+    align-items: stretch;
     gap: 2px;
     height: 26px;
   }
