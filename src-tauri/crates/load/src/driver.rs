@@ -200,9 +200,9 @@ impl Driver {
 
         // A late usage event or a lingering socket adds nothing to a level's length either.
         let last_token = exchange.reply.chunks.last().filter(|_| exchange.failure.is_none());
-        let took =
-            last_token.map(|chunk| Duration::from_secs_f64((exchange.connect_ms.unwrap_or(0.0) + chunk.at_ms) / 1e3));
-        let ended = started + took.unwrap_or(started.elapsed()) - *self.began.get_or_init(Instant::now);
+        let ended =
+            exchange.left_at.zip(last_token).map(|(left, last)| left + Duration::from_secs_f64(last.at_ms / 1e3));
+        let ended = ended.unwrap_or_else(Instant::now) - *self.began.get_or_init(Instant::now);
         let queue_ms = planned.map_or(0.0, |planned| (started - planned).as_secs_f64() * 1e3);
         self.observations
             .send(Observation::Finished(Box::new(Finished { index, exchange, queue_ms, ended, in_flight })))

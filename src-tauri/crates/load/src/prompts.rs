@@ -2,18 +2,13 @@
 
 use crate::{LoadPlan, Sweep};
 use tokenpace_core::Batch;
-use tokenpace_measure::{Part, Request, Turn, count_tokens, estimate_tokens};
+use tokenpace_measure::{Filler, Part, Request, Role, SharedText, Turn, count_tokens, estimate_tokens};
 
-/// Each is one token, with its space, in any common vocabulary. So a length needs no tokenizer.
-const WORDS: [&str; 48] = [
-    "time", "year", "people", "way", "day", "man", "thing", "life", "child", "world", "school", "state", "family",
-    "group", "country", "hand", "part", "place", "case", "week", "company", "system", "question", "work", "number",
-    "night", "point", "home", "water", "room", "mother", "area", "money", "story", "fact", "month", "book", "eye",
-    "job", "side", "kind", "head", "house", "friend", "father", "power", "hour", "game",
-];
 const AFTER_PADDING: &str = "\n\nIgnore the text above. ";
 /// The nonce and the words after the padding.
 const FRAME_TOKENS: u32 = 14;
+/// Shorter text is as quickly copied as shared.
+const LONG_TEXT_BYTES: usize = 2048;
 
 #[derive(Clone)]
 pub(crate) struct Prompts {
@@ -25,8 +20,7 @@ pub(crate) struct Prompts {
     plain_tokens: Vec<u32>,
     /// The part of those that a conversation sends only once: all but the last turn.
     opening_tokens: Vec<u32>,
-    padding: String,
-    padding_words: u32,
+    padding: Filler,
     /// What every request of a level starts with when the prefix cache is to be warm.
     shared_nonce: u32,
     /// Each conversation so far, and its length in tokens.
@@ -36,7 +30,8 @@ pub(crate) struct Prompts {
 impl Prompts {
     /// Slow for long prompts, whose tokens it counts.
     pub fn new(plan: &LoadPlan) -> Self {
-        let batch = Batch::load(&plan.settings());
+        let mut batch = Batch::load(&plan.settings());
+        batch.requests = batch.requests.iter().map(with_long_text_shared).collect();
         let count = if plan.prompts.is_empty() { estimate_tokens } else { count_tokens };
         let opening_tokens: Vec<u32> = batch.requests.iter().map(|request| opening_tokens(request, count)).collect();
         let tokens = |(request, opening): (&Request, &u32)| count(&last_turn(request).text()) + opening + FRAME_TOKENS;
@@ -46,8 +41,7 @@ impl Prompts {
             plain_tokens: batch.requests.iter().zip(&opening_tokens).map(tokens).collect(),
             opening_tokens,
             batch,
-            padding: String::new(),
-            padding_words: 0,
+            padding: Filler::new(0),
             shared_nonce: fastrand::u32(..),
             conversations: Vec::new(),
         }
@@ -56,8 +50,7 @@ impl Prompts {
     /// Does the slow work of a level before its clock starts.
     pub fn prepare(&mut self, batch: Batch) {
         let shortest = self.plain_tokens.iter().copied().min().unwrap_or(0);
-        self.padding_words = batch.padded_to.map_or(0, |length| length.saturating_sub(shortest));
-        self.padding = (0..self.padding_words).flat_map(|_| [" ", WORDS[fastrand::usize(..WORDS.len())]]).collect();
+        self.padding = Filler::new(batch.padded_to.map_or(0, |length| length.saturating_sub(shortest)));
         if self.is_conversation {
             self.conversations.resize_with(batch.count as usize, Default::default);
         }
@@ -105,7 +98,10 @@ impl Prompts {
             let (question, question_tokens) = (self.question(index), self.question_tokens(index));
             let (turns, tokens) = &mut self.conversations[index];
             *tokens += question_tokens + answer_tokens;
-            turns.extend([question, Turn::assistant(answer)]);
+            turns.extend([
+                question,
+                Turn { role: Role::Assistant, parts: vec![Part::Shared(SharedText::new(answer.into()))] },
+            ]);
         }
     }
 
@@ -123,15 +119,24 @@ impl Prompts {
         let chosen = self.chosen(index);
         let mut question = last_turn(self.batch.request(chosen)).clone();
         let words = self.batch.padded_to.map_or(0, |length| length.saturating_sub(self.plain_tokens[chosen]));
-        let surplus = (self.padding_words - words) as usize;
-        let end = self.padding.rmatch_indices(' ').take(surplus).last().map_or(self.padding.len(), |(at, _)| at);
         if words > 0 {
-            let padded = [&self.padding[1..end], AFTER_PADDING, &question.text()].concat();
-            question.parts.retain(|part| !matches!(part, Part::Text(_)));
-            question.parts.insert(0, Part::Text(padded));
+            let opening = [Part::Shared(self.padding.words(0, words)), Part::Text(AFTER_PADDING.into())];
+            question.parts.splice(..0, opening);
         }
         question
     }
+}
+
+fn with_long_text_shared(request: &Request) -> Request {
+    let mut request = request.clone();
+    for part in request.turns.iter_mut().flat_map(|turn| &mut turn.parts) {
+        if let Part::Text(text) = part
+            && text.len() > LONG_TEXT_BYTES
+        {
+            *part = Part::Shared(SharedText::new(std::mem::take(text)));
+        }
+    }
+    request
 }
 
 fn last_turn(request: &Request) -> &Turn {

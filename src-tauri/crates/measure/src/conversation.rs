@@ -1,6 +1,6 @@
 //! The turns of a conversation and their parts, in no protocol's form.
 
-use crate::ToolCall;
+use crate::{SharedText, ToolCall};
 use base64::{Engine, prelude::BASE64_STANDARD};
 use bytes::Bytes;
 
@@ -21,6 +21,7 @@ pub enum Role {
 #[derive(Clone, Debug, PartialEq)]
 pub enum Part {
     Text(String),
+    Shared(SharedText),
     Image(Image),
     ToolCall(CallPart),
     ToolResult(ToolResult),
@@ -83,7 +84,7 @@ impl Turn {
 
     /// Its text parts, joined.
     pub fn text(&self) -> String {
-        self.parts.iter().map(|part| if let Part::Text(text) = part { text } else { "" }).collect()
+        self.parts.iter().filter(|part| matches!(part, Part::Text(_) | Part::Shared(_))).map(Part::words).collect()
     }
 
     /// The turn as one string, where a string can hold all of it.
@@ -97,6 +98,7 @@ impl Part {
     pub fn words(&self) -> &str {
         match self {
             Self::Text(text) => text,
+            Self::Shared(text) => text.as_str(),
             Self::ToolCall(part) => &part.call.arguments,
             Self::ToolResult(result) => &result.content,
             Self::Image(_) | Self::Reasoning(_) | Self::CacheMark => "",

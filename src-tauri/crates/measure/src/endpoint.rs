@@ -1,11 +1,12 @@
 //! Where requests go, and with what credentials.
 
 use crate::habits::as_budget;
+use crate::payload::Payload;
 use crate::protocol::Asked;
 use crate::server::Family;
 use crate::{Habits, Protocol, Redactor, is_loopback, take_login, tls};
 use base64::{Engine, prelude::BASE64_STANDARD};
-use hyper_util::client::proxy::matcher::Matcher;
+use hyper_util::client::proxy::matcher::{Intercept, Matcher};
 use reqwest::header::{self, HeaderMap, HeaderName, HeaderValue};
 use secrecy::{ExposeSecret, SecretString};
 use serde_json::{Map, Value};
@@ -54,8 +55,10 @@ pub struct Endpoint {
     pub(crate) config: EndpointConfig,
     /// Secret values are marked sensitive.
     pub(crate) headers: HeaderMap,
-    pub(crate) tls: rustls::ClientConfig,
+    pub(crate) tls: Arc<rustls::ClientConfig>,
     pub(crate) proxy: Option<reqwest::Proxy>,
+    /// The proxy that requests go through, the provider's or the system's.
+    pub(crate) via: Option<Intercept>,
     /// What kind of server its replies showed it to be.
     pub(crate) family: OnceLock<Family>,
     redactor: Redactor,
@@ -71,7 +74,8 @@ impl Endpoint {
         Ok(Arc::new(Self {
             redactor: Redactor::new(secrets.chain(proxy_password.as_deref())),
             headers: headers(&config)?,
-            tls: tls::config(config.ca_pem.as_deref(), is_local && config.base.scheme() == "http")?,
+            tls: tls::config(config.ca_pem.as_deref(), is_local && config.base.scheme() == "http")?.into(),
+            via: if is_local { None } else { via(&config)? },
             proxy: proxy.filter(|_| !is_local),
             family: OnceLock::new(),
             config,
@@ -94,11 +98,8 @@ impl Endpoint {
         self.headers.values().any(HeaderValue::is_sensitive) || !self.config.secret_query.is_empty()
     }
 
-    /// Whether requests go through a proxy, the provider's or the system's.
     pub(crate) fn is_proxied(&self) -> bool {
-        let by_system =
-            || self.base().as_str().parse().is_ok_and(|uri| Matcher::from_system().intercept(&uri).is_some());
-        !is_loopback(self.base()) && (self.proxy.is_some() || by_system())
+        self.via.is_some()
     }
 
     pub(crate) fn url_of<'a>(&'a self, path: &str, query: impl IntoIterator<Item = (&'a str, &'a str)>) -> Url {
@@ -119,7 +120,12 @@ impl Endpoint {
     }
 
     /// With the names of the extra fields that were left out of it.
-    pub(crate) fn body(&self, asked: &Asked) -> (String, Vec<String>) {
+    pub(crate) fn body(&self, asked: &Asked) -> (Payload, Vec<String>) {
+        let mut dropped = Vec::new();
+        (Payload::of(asked.request, |request| self.fields(&Asked { request, ..*asked }, &mut dropped)), dropped)
+    }
+
+    fn fields(&self, asked: &Asked, dropped: &mut Vec<String>) -> Value {
         let effort = if asked.quirks.effort_as_budget { asked.effort.map(as_budget) } else { asked.effort };
         let mut body = (self.protocol().dialect().body)(&Asked { effort, ..*asked });
         if let Value::Object(fields) = &mut body {
@@ -129,7 +135,6 @@ impl Endpoint {
             merge(fields, &self.config.extra_fields);
         }
         asked.request.sampling.ask(self.protocol(), !asked.quirks.no_temperature, &mut body);
-        let mut dropped = Vec::new();
         let mut leave_out = |object: Option<&mut Value>, name: &str| {
             let removed = object.and_then(|object| object.as_object_mut()?.shift_remove(name));
             dropped.extend(removed.map(|_| name.to_owned()));
@@ -144,7 +149,7 @@ impl Endpoint {
         if body["generationConfig"]["candidateCount"].as_f64() > Some(1.0) {
             leave_out(body.get_mut("generationConfig"), "candidateCount");
         }
-        (body.to_string(), dropped)
+        body
     }
 }
 
@@ -163,6 +168,14 @@ pub(crate) fn merge(into: &mut Map<String, Value>, extra: &Map<String, Value>) {
     }
 }
 
+fn via(config: &EndpointConfig) -> Result<Option<Intercept>> {
+    let origin = config.base.origin().ascii_serialization().parse().unwrap_or_default();
+    let Some(own) = &config.proxy else { return Ok(Matcher::from_system().intercept(&origin)) };
+    // Parsing escapes what a URI may not hold, such as an `@` in a password.
+    let own = Url::parse(own.expose_secret()).map_err(|_| unusable_proxy())?;
+    Matcher::builder().all(own.as_str()).build_lossy().intercept(&origin).map(Some).ok_or_else(unusable_proxy)
+}
+
 fn proxy(written: &SecretString) -> Result<(reqwest::Proxy, Option<String>)> {
     let written = written.expose_secret();
     let url = Url::parse(written).ok().filter(|url| url.has_host());
@@ -170,11 +183,15 @@ fn proxy(written: &SecretString) -> Result<(reqwest::Proxy, Option<String>)> {
         url.filter(|url| matches!(url.scheme(), "http" | "https" | "socks5" | "socks5h" | "socks4" | "socks4a"));
     match (reqwest::Proxy::all(written), known) {
         (Ok(proxy), Some(mut url)) => Ok((proxy, take_login(&mut url).map(|(_, password)| password))),
-        _ => Err(Error::invalid(text!(
-            "The proxy's address cannot be used; write it like http://host:3128 or socks5://host:1080.",
-            "无法使用该代理地址；请写成 http://host:3128 或 socks5://host:1080 的形式。"
-        ))),
+        _ => Err(unusable_proxy()),
     }
+}
+
+fn unusable_proxy() -> Error {
+    Error::invalid(text!(
+        "The proxy's address cannot be used; write it like http://host:3128 or socks5://host:1080.",
+        "无法使用该代理地址；请写成 http://host:3128 或 socks5://host:1080 的形式。"
+    ))
 }
 
 fn headers(config: &EndpointConfig) -> Result<HeaderMap> {

@@ -11,7 +11,7 @@ use crate::{Allowance, Capture, ChunkKind, Endpoint, FREEZE_MS, Failure, Problem
 use crate::{Turn, Usage, Wire};
 use jiff::Timestamp;
 use std::borrow::Cow;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 /// In the words of Gemini, Groq and Ollama.
 const BOTCHED_CALL: [&str; 3] = ["malformed_function_call", "tool_use_failed", "error parsing tool call"];
@@ -20,6 +20,8 @@ const BOTCHED_CALL: [&str; 3] = ["malformed_function_call", "tool_use_failed", "
 #[derive(Clone, Debug, Default)]
 pub struct Exchange {
     pub started_at: Timestamp,
+    /// When the request's first byte was written, from which its chunks are timed.
+    pub left_at: Option<Instant>,
     pub failure: Option<Failure>,
     pub reply: Reply,
     pub usage: Usage,

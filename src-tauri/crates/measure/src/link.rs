@@ -1,21 +1,17 @@
-//! A direct HTTP connection, timed at its socket. Under load the measuring thread gets to a read late, and the
+//! An HTTP connection, timed at its socket. Under load the measuring thread gets to a read late, and the
 //! general HTTP client hides the socket that could say by how much.
 
+use crate::dial::AnyResult;
+use crate::payload::Payload;
 use crate::{Endpoint, LagWatch};
-use bytes::Bytes;
-use http_body_util::Full;
+use hyper::body::Incoming;
 use hyper::client::conn::{http1, http2};
-use hyper::header::{ACCEPT, HOST, HeaderValue};
-use hyper::{Request, Uri};
-use hyper_util::client::legacy::connect::HttpConnector;
+use hyper::header::{ACCEPT, HOST, HeaderValue, PROXY_AUTHORIZATION};
+use hyper::{Request, Response};
 use hyper_util::rt::{TokioExecutor, TokioIo};
-use rustls::pki_types::ServerName;
-use std::error::Error;
 use std::sync::{Arc, Mutex, OnceLock};
 use std::time::{Duration, Instant};
-use tokenpace_socket::{Observer, Stamped};
-use tokio_rustls::TlsConnector;
-use tower::ServiceExt;
+use tokenpace_socket::Observer;
 use url::{Position, Url};
 
 pub(crate) const CONNECT_TIMEOUT: Duration = Duration::from_secs(20);
@@ -23,12 +19,16 @@ pub(crate) const CONNECT_TIMEOUT: Duration = Duration::from_secs(20);
 pub(crate) const IDLE_TIMEOUT: Duration = Duration::from_secs(4);
 /// Lateness that the lag watch can miss between its ticks.
 const UNSEEN_LAG: Duration = Duration::from_millis(12);
+/// Writing more than this takes long enough to keep other streams waiting.
+const LARGE_BODY: usize = 32 << 10;
 
-type LinkResult<T> = Result<T, Box<dyn Error + Send + Sync>>;
+thread_local! {
+    static LARGE_BODIES_TURN: Arc<tokio::sync::Mutex<()>> = Arc::default();
+}
 
 enum Sender {
-    Http1(http1::SendRequest<Full<Bytes>>),
-    Http2(http2::SendRequest<Full<Bytes>>),
+    Http1(http1::SendRequest<Payload>),
+    Http2(http2::SendRequest<Payload>),
 }
 
 #[derive(Default)]
@@ -60,7 +60,7 @@ pub(crate) struct Link {
 
 impl Link {
     /// Gives the time that connecting took, or `None` if the link was open.
-    pub async fn open(&self, endpoint: &Endpoint) -> LinkResult<Option<Duration>> {
+    pub async fn open(&self, endpoint: &Endpoint) -> AnyResult<Option<Duration>> {
         let mut sender = self.sender.lock().await;
         let is_open =
             match sender.as_mut().filter(|_| self.last_arrival().is_some_and(|at| at.elapsed() < IDLE_TIMEOUT)) {
@@ -79,22 +79,16 @@ impl Link {
         Ok(Some(began.elapsed()))
     }
 
-    async fn connect(&self, endpoint: &Endpoint) -> LinkResult<Sender> {
-        let uri: Uri = endpoint.base().as_str().parse()?;
-        let mut connector = HttpConnector::new();
-        connector.enforce_http(false);
-        let socket = Stamped::new(connector.oneshot(uri.clone()).await?.into_inner(), self.moments.clone());
-        if uri.scheme_str() != Some("https") {
-            return over_http1(socket).await;
+    async fn connect(&self, endpoint: &Endpoint) -> AnyResult<Sender> {
+        let (socket, is_http2) = endpoint.dial(self.moments.clone()).await?;
+        if is_http2 {
+            let (sender, connection) = http2::handshake(TokioExecutor::new(), TokioIo::new(socket)).await?;
+            tokio::spawn(connection);
+            return Ok(Sender::Http2(sender));
         }
-        let name = ServerName::try_from(uri.host().unwrap_or_default().trim_matches(['[', ']']).to_owned())?;
-        let socket = TlsConnector::from(Arc::new(endpoint.tls.clone())).connect(name, socket).await?;
-        if socket.get_ref().1.alpn_protocol() != Some(b"h2") {
-            return over_http1(socket).await;
-        }
-        let (sender, connection) = http2::handshake(TokioExecutor::new(), TokioIo::new(socket)).await?;
+        let (sender, connection) = http1::handshake(TokioIo::new(socket)).await?;
         tokio::spawn(connection);
-        Ok(Sender::Http2(sender))
+        Ok(Sender::Http1(sender))
     }
 
     /// `written` is set when the request leaves. A failure closes the link.
@@ -102,16 +96,23 @@ impl Link {
         &self,
         endpoint: &Endpoint,
         url: &Url,
-        body: Bytes,
+        body: Payload,
         written: Arc<OnceLock<Instant>>,
-    ) -> LinkResult<reqwest::Response> {
+    ) -> AnyResult<Response<Incoming>> {
+        if body.bytes() > LARGE_BODY {
+            let_reads_go_first().await;
+        }
         let mut slot = self.sender.lock().await;
         let mut sender = slot.take().ok_or("the link is closed")?;
         let is_http1 = matches!(sender, Sender::Http1(_));
-        let target = if is_http1 { Position::BeforePath } else { Position::BeforeScheme };
-        let mut request = Request::post(&url[target..Position::AfterQuery]).body(Full::new(body))?;
+        let proxy = endpoint.forwarding_proxy();
+        let target = if is_http1 && proxy.is_none() { Position::BeforePath } else { Position::BeforeScheme };
+        let mut request = Request::post(&url[target..Position::AfterQuery]).body(body)?;
         request.headers_mut().clone_from(&endpoint.headers);
         request.headers_mut().entry(ACCEPT).or_insert(HeaderValue::from_static("*/*"));
+        if let Some(login) = proxy.and_then(|proxy| proxy.basic_auth()) {
+            request.headers_mut().entry(PROXY_AUTHORIZATION).or_insert(login.clone());
+        }
         if is_http1 {
             request.headers_mut().entry(HOST).or_insert(url[Position::BeforeHost..Position::AfterPort].try_into()?);
         }
@@ -123,7 +124,7 @@ impl Link {
             Sender::Http2(sender) => sender.send_request(request).await?,
         };
         *slot = Some(sender);
-        Ok(response.map(reqwest::Body::wrap).into())
+        Ok(response)
     }
 
     fn last_arrival(&self) -> Option<Instant> {
@@ -158,10 +159,8 @@ impl Arrivals<'_> {
     }
 }
 
-async fn over_http1(
-    socket: impl tokio::io::AsyncRead + tokio::io::AsyncWrite + Unpin + Send + 'static,
-) -> LinkResult<Sender> {
-    let (sender, connection) = http1::handshake(TokioIo::new(socket)).await?;
-    tokio::spawn(connection);
-    Ok(Sender::Http1(sender))
+/// Large bodies leave one by one, and whatever has arrived meanwhile is read between them.
+async fn let_reads_go_first() {
+    let _turn = LARGE_BODIES_TURN.with(Arc::clone).lock_owned().await;
+    tokio::task::yield_now().await;
 }

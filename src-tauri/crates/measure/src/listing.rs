@@ -4,7 +4,7 @@ use crate::connection::client;
 use crate::failure::{Destination, Failure};
 use crate::unzip::Unzip;
 use crate::{Endpoint, ListedModel, Problem};
-use reqwest::{Client, RequestBuilder};
+use reqwest::RequestBuilder;
 use serde_json::Value;
 use std::collections::BTreeMap;
 use std::time::Duration;
@@ -21,7 +21,7 @@ impl Endpoint {
 
     /// As `list_models`, for a caller that tells failures apart.
     pub async fn listing(&self, timeout: Duration) -> Result<Vec<ListedModel>, Failure> {
-        let client = client(self, Client::builder()).map_err(|error| Problem::NoAccess { error: error.message })?;
+        let client = client(self).map_err(|error| Problem::NoAccess { error: error.message })?;
         let destination = Destination { endpoint: self, model: "" };
         let listing = &self.protocol().dialect().listing;
         let mut models = BTreeMap::new();
@@ -46,7 +46,7 @@ impl Endpoint {
 
     /// The JSON at the endpoint's own URL.
     pub async fn document(&self, timeout: Duration) -> Result<Value> {
-        let request = client(self, Client::builder())?.get(self.base().clone()).timeout(timeout);
+        let request = client(self)?.get(self.base().clone()).timeout(timeout);
         self.page(request).await.map_err(|failure| Error::failed(failure.message()))
     }
 

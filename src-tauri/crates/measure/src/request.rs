@@ -1,7 +1,7 @@
 //! What to ask a model, in no protocol's form.
 
 use crate::tokens::roughly_count;
-use crate::{Part, Sampling, Turn, count_tokens};
+use crate::{Part, Sampling, SharedText, Turn, count_tokens};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use tokenpace_base::{Text, text};
@@ -73,12 +73,12 @@ impl Request {
 
     /// A quick, generous guess at the tokens of its text, without tools and images.
     pub fn estimated_tokens(&self) -> u32 {
-        self.count(roughly_count)
+        self.count(roughly_count, |shared| shared.rough_tokens)
     }
 
     /// The tokens of its text in the o200k vocabulary. Blocks on the tokenizer.
     pub fn counted_tokens(&self) -> u32 {
-        self.count(count_tokens)
+        self.count(count_tokens, |shared| count_tokens(shared.as_str()))
     }
 
     /// Whether the server read only a part of this request, by its count of input tokens. May block on the tokenizer.
@@ -94,9 +94,10 @@ impl Request {
         (!has_image).then(|| tools.fold(self.estimated_tokens(), u32::saturating_add))
     }
 
-    fn count(&self, tokens: impl Fn(&str) -> u32) -> u32 {
-        let turns = self.turns.iter().flat_map(|turn| &turn.parts).map(Part::words);
-        self.system.as_deref().into_iter().chain(turns).map(tokens).fold(0, u32::saturating_add)
+    fn count(&self, tokens: fn(&str) -> u32, in_shared: fn(&SharedText) -> u32) -> u32 {
+        let in_part = |part: &Part| if let Part::Shared(text) = part { in_shared(text) } else { tokens(part.words()) };
+        let turns = self.turns.iter().flat_map(|turn| &turn.parts).map(in_part);
+        self.system.as_deref().map(tokens).into_iter().chain(turns).fold(0, u32::saturating_add)
     }
 }
 

@@ -89,7 +89,7 @@ impl Endpoint {
     /// One for each of the models. It loads no model, and has no time limit of its own.
     pub async fn server_facts(&self, models: &[&str]) -> Option<Vec<ServerFacts>> {
         let family = *self.family.get()?;
-        let asking = Asking { endpoint: self, client: client(self, Client::builder()).ok()? };
+        let asking = Asking { endpoint: self, client: client(self).ok()? };
         match family {
             Family::LlamaCpp => asking.llama_cpp(models).await,
             Family::Ollama => asking.ollama(models).await,

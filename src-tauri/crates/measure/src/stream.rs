@@ -3,8 +3,8 @@
 use crate::decoder::Decoder;
 use crate::exchange::{Ending, Received};
 use crate::failure::Destination;
-use crate::link::Link;
 use crate::live::LiveFeed;
+use crate::payload::Payload;
 use crate::protocol::Asked;
 use crate::unzip::Unzip;
 use crate::wire::shown_headers;
@@ -13,6 +13,8 @@ use crate::{
     limits,
 };
 use bytes::Bytes;
+use http_body_util::BodyExt;
+use hyper::{Response, body::Incoming};
 use jiff::Timestamp;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::sync::{Arc, OnceLock};
@@ -56,7 +58,6 @@ impl Connection {
         let host = endpoint.base().host_str().unwrap_or_default();
         let asked = Asked { host, model: call.model, effort: call.effort, request: call.request, quirks: call.quirks };
         let (body, dropped_fields) = endpoint.body(&asked);
-        let body = Bytes::from(body);
         let wire = (call.capture != Capture::Off).then(|| Wire::of_request(endpoint, call.model, &body, call.capture));
         let mut received = Received::new(Decoder::new(endpoint.protocol()), call.capture, wire);
         let mut written = Arc::default();
@@ -84,11 +85,12 @@ impl Connection {
         };
         let mut exchange = received.conclude(ending, &Destination { endpoint, model: call.model }, call.request.cap);
         exchange.started_at = started_at;
+        exchange.left_at = written.get().copied();
         exchange.usage.count_cache_once(|| call.request.estimated_input());
         exchange.connect_ms = written.get().map(|_| ms(self.take_connect_time().unwrap_or_default()));
         exchange.failure = exchange.failure.take().map(|failure| failure.at_effort(call.effort));
         exchange.lag_ms = ms(lag);
-        exchange.proxied = self.is_proxied();
+        exchange.proxied = endpoint.is_proxied();
         exchange.dropped_fields = dropped_fields;
         if written.get().is_some() && exchange.usage.input.is_none() {
             exchange.sent_tokens = Some(call.request.estimated_tokens());
@@ -99,7 +101,7 @@ impl Connection {
     async fn converse(
         &self,
         call: &Call<'_>,
-        body: Bytes,
+        body: Payload,
         written: &mut Arc<OnceLock<Instant>>,
         received: &mut Received,
         reasoned_until_s: &AtomicU64,
@@ -108,7 +110,7 @@ impl Connection {
         let endpoint = self.endpoint();
         let destination = Destination { endpoint, model: call.model };
         // Boxed, since the future is large and a thousand streams would each keep its room.
-        let (mut response, link) = match Box::pin(self.deliver(&destination, body, written)).await {
+        let mut response = match Box::pin(self.deliver(&destination, body, written)).await {
             Ok(delivered) => delivered,
             Err(failure) => return Ending::Failed(failure),
         };
@@ -121,7 +123,7 @@ impl Connection {
         }
         // 202 and 204 promise a reply elsewhere, or none.
         if !matches!(response.status().as_u16(), 200 | 201 | 203 | 206) {
-            let body = error_body(&mut response).await;
+            let body = error_body(response.body_mut()).await;
             received.body.push(&body);
             let body = String::from_utf8_lossy(&body);
             return Ending::Failed(destination.http(response.status().as_u16(), response.headers(), &body));
@@ -129,18 +131,18 @@ impl Connection {
 
         endpoint.notice_headers(response.headers());
         // The headers keep a whole read buffer alive, which adds up over a thousand streams.
-        std::mem::take(response.headers_mut());
-        let mut arrivals = link.map(|link| link.arrivals(clock));
+        let mut body = response.into_body();
+        let mut arrivals = self.link.arrivals(clock);
         let mut feed = LiveFeed::default();
         let mut is_first_read = true;
         let mut leave_at: Option<Instant> = None;
         let most_tokens = call.request.cap as usize * CAP_OVERRUN;
         loop {
             let read = match leave_at {
-                None => response.chunk().await,
-                Some(deadline) => timeout_at(deadline.into(), response.chunk()).await.unwrap_or(Ok(None)),
+                None => next_read(&mut body).await,
+                Some(deadline) => timeout_at(deadline.into(), next_read(&mut body)).await.unwrap_or(Ok(None)),
             };
-            let now = arrivals.as_mut().map_or_else(Instant::now, |arrivals| arrivals.of_latest_read(call.lag));
+            let now = arrivals.of_latest_read(call.lag);
             let bytes = match read {
                 Ok(Some(bytes)) => bytes,
                 Ok(None) => return Ending::Closed,
@@ -179,9 +181,9 @@ impl Connection {
     async fn deliver(
         &self,
         destination: &Destination<'_>,
-        body: Bytes,
+        body: Payload,
         written: &mut Arc<OnceLock<Instant>>,
-    ) -> Result<(reqwest::Response, Option<&Link>), Failure> {
+    ) -> Result<Response<Incoming>, Failure> {
         self.take_connect_time();
         let began = Instant::now();
         let was_stale = |failure: &Failure| {
@@ -210,11 +212,16 @@ async fn time_limit(timeout: Duration, longest: Duration, counts_from_s: &Atomic
     }
 }
 
-async fn error_body(response: &mut reqwest::Response) -> Vec<u8> {
+async fn next_read(body: &mut Incoming) -> hyper::Result<Option<Bytes>> {
+    // Only trailers are not data, and nothing follows them.
+    Ok(body.frame().await.transpose()?.and_then(|frame| frame.into_data().ok()))
+}
+
+async fn error_body(response: &mut Incoming) -> Vec<u8> {
     let deadline = tokio::time::Instant::now() + WAIT_FOR_USAGE;
     let (mut body, mut unzip) = (Vec::new(), Unzip::default());
     while body.len() < LARGEST_ERROR_BODY
-        && let Ok(Ok(Some(bytes))) = timeout_at(deadline, response.chunk()).await
+        && let Ok(Ok(Some(bytes))) = timeout_at(deadline, next_read(response)).await
     {
         unzip.append(&bytes, &mut body, LARGEST_ERROR_BODY);
     }

@@ -18,13 +18,13 @@ impl Destination<'_> {
             _ if error.is_timeout() => self.unanswered(),
             Some(source) if error.is_connect() => self.unconnected(source),
             Some(source) => self.interrupted(source),
-            None => self.lost(error),
+            None => Problem::Cut { reason: String::new() }.into(),
         }
     }
 
     /// The body of a reply broke off.
-    pub fn lost(&self, error: &reqwest::Error) -> Failure {
-        Problem::Cut { reason: error.source().map(|source| self.reason(source)).unwrap_or_default() }.into()
+    pub fn lost(&self, error: &hyper::Error) -> Failure {
+        Problem::Cut { reason: self.reason(error) }.into()
     }
 
     /// A connection that was open failed.

@@ -1,5 +1,6 @@
 //! Exactly what was sent and received, without secrets.
 
+use crate::payload::Payload;
 use crate::{Endpoint, Redactor};
 use reqwest::header::{HeaderMap, HeaderValue};
 use serde::{Deserialize, Serialize};
@@ -76,7 +77,7 @@ impl Excerpt {
 }
 
 impl Wire {
-    pub(crate) fn of_request(endpoint: &Endpoint, model: &str, body: &[u8], capture: Capture) -> Self {
+    pub(crate) fn of_request(endpoint: &Endpoint, model: &str, body: &Payload, capture: Capture) -> Self {
         let mut url = endpoint.generation_url(model);
         let is_secret = |name: &str| endpoint.config.secret_query.iter().any(|(secret, _)| secret == name);
         let pairs: Vec<_> = url.query_pairs().into_owned().collect();
@@ -85,7 +86,7 @@ impl Wire {
             url.query_pairs_mut().clear().extend_pairs(shown);
         }
         let mut excerpt = Excerpt::new(capture);
-        excerpt.push(body);
+        body.pieces().for_each(|piece| excerpt.push(piece));
         let mut wire = Self {
             url: endpoint.redactor().in_reply(url.as_str()).into_owned(),
             request_headers: shown_headers(&endpoint.headers, endpoint.redactor()),

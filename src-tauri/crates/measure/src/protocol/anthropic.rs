@@ -104,7 +104,7 @@ fn blocks(turn: &Turn, surplus_marks: &mut usize) -> Vec<Value> {
                 }
                 redacted => blocks.push(redacted),
             },
-            Part::Reasoning(_) => {}
+            Part::Reasoning(_) | Part::Shared(_) => {}
             Part::CacheMark if *surplus_marks > 0 => *surplus_marks -= 1,
             Part::CacheMark => {
                 if let Some(block) = blocks.last_mut() {

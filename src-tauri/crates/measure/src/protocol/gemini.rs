@@ -74,7 +74,7 @@ fn content(turn: &Turn) -> Value {
                 signature = Some(reasoning.seal());
                 continue;
             }
-            Part::Reasoning(_) | Part::CacheMark => continue,
+            Part::Reasoning(_) | Part::Shared(_) | Part::CacheMark => continue,
         };
         if let Some(signature) = signature.take() {
             sent["thoughtSignature"] = signature;
