@@ -44,6 +44,7 @@ pub fn open(audit_dir: Option<PathBuf>, on_upgrade: impl Fn(f64) + Send + Sync +
     let core = Core::open(&home, Arc::new(move |share| while_storing(share * STORING_SHARE)))?;
     let folder = audit_dir.unwrap_or_else(|| routing::audit::default_folder(&core));
     let core = with_features(core, folder);
+    core.copy_language();
     // Where this cannot be written, reading must still work.
     history::catch_up_showing(&core, |share| on_upgrade(STORING_SHARE + share * (1.0 - STORING_SHARE))).ok();
     Ok(core)

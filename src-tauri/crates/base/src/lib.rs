@@ -5,5 +5,5 @@ mod text;
 mod unit;
 
 pub use error::{Code, Error, Result};
-pub use text::{Language, Text};
-pub use unit::{DASH, Unit, local_time};
+pub use text::{Displayed, Language, Text};
+pub use unit::{DASH, Unit, local_time, read_size};

@@ -108,3 +108,10 @@ fn percentage(share: f64) -> String {
 pub fn local_time(unix_ms: f64) -> ZonedDateTime {
     Timestamp::from_millisecond(unix_ms as i64).unwrap_or_default().to_zoned_datetime(TimeZone::system())
 }
+
+/// A number as people write a size: `8000`, `8k` or `1.5M`.
+pub fn read_size(written: &str) -> Option<f64> {
+    let scaled = |(suffixes, scale): ([char; 2], f64)| Some((written.strip_suffix(suffixes)?, scale));
+    let (digits, scale) = [(['k', 'K'], 1e3), (['m', 'M'], 1e6)].into_iter().find_map(scaled).unwrap_or((written, 1.0));
+    digits.parse::<f64>().ok().map(|number| number * scale).filter(|size| size.is_finite())
+}

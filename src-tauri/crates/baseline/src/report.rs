@@ -56,19 +56,16 @@ impl Gate {
         row.has_failed().then(|| match row.after.zip(row.ratio) {
             Some((after, ratio)) => {
                 let (before, after, change) = (unit.format(row.before), unit.format(after), percent(ratio));
-                Text {
-                    en: format!("{}: {} from {before} to {after} ({change}).", name.en, label.en.to_lowercase()),
-                    zh: format!("{}：{}从 {before} 变为 {after}（{change}）。", name.zh, label.zh),
-                }
+                let label = label.in_sentence();
+                text!(
+                    "{name}: {label} from {before} to {after} ({change}).",
+                    "{name}：{label}从 {before} 变为 {after}（{change}）。"
+                )
             }
-            None if row.figure == Figure::TaskMs => Text {
-                en: format!("{}: no longer finishes its tasks well.", name.en),
-                zh: format!("{}：已无法正常完成任务。", name.zh),
-            },
-            None => Text {
-                en: format!("{}: no answer now to most or all requests.", name.en),
-                zh: format!("{}：现在多数或全部请求没有回答。", name.zh),
-            },
+            None if row.figure == Figure::TaskMs => {
+                text!("{name}: no longer finishes its tasks well.", "{name}：已无法正常完成任务。")
+            }
+            None => text!("{name}: no answer now to most or all requests.", "{name}：现在多数或全部请求没有回答。"),
         })
     }
 

@@ -59,7 +59,7 @@ pub(crate) fn headline(findings: &[Vec<Finding>], reference: Option<usize>, run:
     let count = |outcome| lanes.clone().flat_map(judged).filter(|finding| finding.outcome() == outcome).count();
     let faults = |lane: usize| {
         let faults = judged(lane).filter(|finding| finding.outcome() == Outcome::Fault);
-        let names: Vec<Text> = faults.map(|finding| in_a_sentence(finding.check)).collect();
+        let names: Vec<Text> = faults.map(|finding| finding.check.name().in_sentence()).collect();
         let (name, Text { en, zh }) = (&run.models[lane].name, Text::join(&names, &text!(", ", "、")));
         match names.len() {
             0 => None,
@@ -89,9 +89,4 @@ pub(crate) fn headline(findings: &[Vec<Finding>], reference: Option<usize>, run:
 
 fn is_first_fingerprint(finding: &Finding) -> bool {
     matches!(finding.fact, crate::Fact::Identity { verdict: crate::identity::Verdict::Taken { .. } })
-}
-
-fn in_a_sentence(check: Check) -> Text {
-    let name = check.name();
-    if check == Check::Json { name } else { Text { en: name.en.to_lowercase(), ..name } }
 }

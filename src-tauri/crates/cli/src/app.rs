@@ -4,7 +4,7 @@ use crate::print;
 use serde::Serialize;
 use std::cell::OnceCell;
 use std::path::PathBuf;
-use tokenpace_api::base::Result;
+use tokenpace_api::base::{Language, Result};
 use tokenpace_api::charts::Look;
 use tokenpace_api::core::{Core, Probes, Run, RunState};
 use tokenpace_api::measure::Probe;
@@ -38,13 +38,15 @@ impl Exit {
 
 pub struct App {
     pub json: bool,
+    /// Only where this very call names one.
+    pub language_flag: Option<Language>,
     audit_dir: Option<PathBuf>,
     core: OnceCell<Core>,
 }
 
 impl App {
-    pub fn new(json: bool, audit_dir: Option<PathBuf>) -> Self {
-        Self { json, audit_dir, core: OnceCell::new() }
+    pub fn new(json: bool, language_flag: Option<Language>, audit_dir: Option<PathBuf>) -> Self {
+        Self { json, language_flag, audit_dir, core: OnceCell::new() }
     }
 
     /// Opens the user's data on first use.
@@ -66,7 +68,7 @@ impl App {
         }
         print::line("");
         print::blocks(&report.brief());
-        print::note(format_args!("For charts: tokenpace show {} -o report.html", report.run.id));
+        print::where_charts_are(&report.run.id);
         Ok(())
     }
 

@@ -12,9 +12,11 @@ use tokenpace_api::report::Report;
 #[command(next_help_heading = "Baseline")]
 pub struct BaselineFlags {
     /// Exit with 1 if it is shown to be slower than this run: an id, `pinned`, or a run's JSON file
+    /// zh: 若证实比该次运行慢，则以退出码 1 结束：可填运行编号、`pinned` 或运行的 JSON 文件
     #[arg(long, value_name = "RUN")]
     baseline: Option<String>,
     /// How much worse than the baseline a figure may be, in percent [default: 20]
+    /// zh: 允许比基线差多少，以百分比计 [默认：20]
     #[arg(long, value_name = "PERCENT", requires = "baseline")]
     margin: Option<Margin>,
 }

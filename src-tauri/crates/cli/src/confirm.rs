@@ -16,13 +16,13 @@ pub fn confirm(question: impl Display, yes: bool) -> Result<()> {
     } else if !can_ask() {
         return Err(Error::new(
             Code::NeedsConsent,
-            text!("{question} Add --yes to agree.", "{question} 同意请加 --yes。"),
+            text!("{question} Add --yes to agree.", "{question}同意请加 --yes。"),
         ));
     }
     eprint!("{} [y/N] ", print::safe(question));
     let answer = stdin().lines().next().and_then(|line| line.ok()).unwrap_or_default();
     match answer.trim().to_lowercase().as_str() {
-        "y" | "yes" => Ok(()),
+        "y" | "yes" | "ｙ" | "是" | "是的" | "好" | "确认" | "继续" => Ok(()),
         _ => Err(Error::new(Code::NeedsConsent, text!("Nothing was done.", "未执行任何操作。"))),
     }
 }

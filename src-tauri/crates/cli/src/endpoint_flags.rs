@@ -12,15 +12,19 @@ const KEY_VARIABLE: &str = "TOKENPACE_API_KEY";
 #[command(next_help_heading = "Models")]
 pub struct EndpointFlags {
     /// A preset or a saved provider: nim, gemini, openai, demo, …
+    /// zh: 预设或已保存的服务商：nim、gemini、openai、demo 等
     #[arg(long, value_name = "P")]
     pub provider: Option<String>,
     /// Any endpoint; with --provider, that preset at another address. Give it again to race several
+    /// zh: 任意端点；与 --provider 同用时，表示该预设的另一个地址。多次给出可同场比较
     #[arg(long, value_name = "U")]
     pub url: Vec<String>,
     /// The key, which is not stored; one for each --url [with --url, default: $TOKENPACE_API_KEY]
+    /// zh: 密钥，不会保存；每个 --url 对应一个 [使用 --url 时默认：$TOKENPACE_API_KEY]
     #[arg(long, value_name = "K")]
     pub key: Vec<String>,
     /// What the endpoint speaks [default: the provider's, or chat]
+    /// zh: 端点使用的协议 [默认：服务商的协议，或 chat]
     #[arg(long, value_name = "P", value_parser = protocol_parser())]
     pub protocol: Option<Protocol>,
 }
@@ -85,7 +89,7 @@ impl EndpointFlags {
             Ok(key) if takes_variable && !matches!(opened, Ok((Some(_), _))) => with_key(Some(key), KEY_VARIABLE)?,
             _ => opened?,
         };
-        key_from.inspect(|place| print::note(format_args!("Using the key from {place}.")));
+        key_from.inspect(|place| print::note(text!("Using the key from {place}.", "密钥来源：{place}。")));
         Ok(handle)
     }
 }

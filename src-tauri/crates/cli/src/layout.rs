@@ -1,19 +1,23 @@
 //! A table as lines of aligned text.
 
+use crate::language;
+use crate::wrap::{pieces, wrap};
 use comfy_table::{CellAlignment, ColumnConstraint, LineStyle, Width, presets};
 use console::measure_text_width;
 use std::fmt::Display;
+use tokenpace_api::base::Text;
 use tokenpace_api::report::Table;
 
 /// A narrow terminal breaks a long name, but into pieces no shorter than this.
 const NARROWEST_NAME: usize = 12;
 const GAP: usize = 2;
 
-/// On one line, without control characters or the marks that turn text around.
+/// In the reader's language, on one line, without control characters or the marks that turn text around.
 pub fn safe(text: impl Display) -> String {
     let steers = |character: char| {
         character.is_control() || matches!(character, '\u{202A}'..='\u{202E}' | '\u{2066}'..='\u{2069}')
     };
+    let _reader = language::current().display();
     text.to_string().replace(steers, " ")
 }
 
@@ -23,9 +27,12 @@ pub fn layout(table: &Table, width: Option<u16>) -> (Vec<String>, Vec<String>) {
     const MARK: char = '\0';
     let mut grid = comfy_table::Table::new();
     grid.load_style(presets::NOTHING.header_separator(LineStyle::none().fill(MARK)));
-    grid.set_header(table.titles.iter().map(safe)).add_rows(table.rows.iter().map(|row| row.iter().map(safe)));
     let figures = table.figure_columns();
     let widths = column_widths(table, &figures, width.map_or(usize::MAX, usize::from));
+    let fitted = |cells: &[Text]| -> Vec<String> {
+        cells.iter().zip(&widths).map(|(cell, width)| wrap(&safe(cell), *width, 0)).collect()
+    };
+    grid.set_header(fitted(&table.titles)).add_rows(table.rows.iter().map(|row| fitted(row)));
     for ((column, holds_figures), width) in grid.column_iter_mut().zip(figures).zip(widths) {
         let width = u16::try_from(width + GAP).unwrap_or(u16::MAX);
         column.set_padding((0, GAP as u16)).set_constraint(ColumnConstraint::Absolute(Width::Fixed(width)));
@@ -37,16 +44,19 @@ pub fn layout(table: &Table, width: Option<u16>) -> (Vec<String>, Vec<String>) {
 
 /// Too wide a table wraps its titles first, then its sentences, and last its names. Figures stay whole.
 fn column_widths(table: &Table, figures: &[bool], room: usize) -> Vec<usize> {
-    let widest =
-        |texts: &mut dyn Iterator<Item = &str>| texts.map(|text| measure_text_width(&safe(text))).max().unwrap_or(0);
+    let widest = |texts: &mut dyn Iterator<Item = &str>| {
+        texts.map(|text| measure_text_width(text.trim_end())).max().unwrap_or(0)
+    };
     let (mut widths, mut floors) = (Vec::new(), Vec::new());
-    for (column, (title, holds_figures)) in table.titles.iter().zip(figures).enumerate() {
-        let cells = || table.rows.iter().filter_map(|row| row.get(column)).map(|cell| cell.en.as_str());
-        let title_word = widest(&mut title.en.split(' ')).max(1);
+    for (column, (title, holds_figures)) in table.titles.iter().map(safe).zip(figures).enumerate() {
+        let texts: Vec<String> = table.rows.iter().filter_map(|row| row.get(column)).map(safe).collect();
+        let cells = || texts.iter().map(String::as_str);
+        let title_word = widest(&mut title.split(' ')).max(1);
         let whole = widest(&mut cells()).max(title_word);
-        let word =
-            if *holds_figures { whole } else { widest(&mut cells().flat_map(|cell| cell.split(' '))).max(title_word) };
-        widths.push(whole.max(measure_text_width(&title.en)));
+        // Chinese may break almost anywhere, but is hard to read in a thin column.
+        let phrase = widest(&mut cells().flat_map(|cell| cell.split(' '))).min(NARROWEST_NAME).max(title_word);
+        let word = if *holds_figures { whole } else { widest(&mut cells().flat_map(pieces)).max(phrase) };
+        widths.push(whole.max(measure_text_width(&title)));
         floors.push([whole, word, if *holds_figures { whole } else { word.min(NARROWEST_NAME.max(title_word)) }]);
     }
     for stage in 0..3 {

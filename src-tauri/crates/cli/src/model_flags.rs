@@ -15,21 +15,27 @@ pub struct ModelFlags {
     #[command(flatten)]
     pub endpoint: EndpointFlags,
     /// OpenClaw's model, with no key; --model provider/model names another, --all takes all in its config
+    /// zh: 测试 OpenClaw 的模型，无需密钥；用 --model 服务商/模型 指定其他模型，用 --all 测试其配置中的全部模型
     #[arg(long, conflicts_with_all = NOT_WITH_OPENCLAW)]
     pub auto: bool,
     /// As --auto, but timed end to end through OpenClaw's own command
+    /// zh: 同 --auto，但通过 OpenClaw 自己的命令做端到端计时
     #[arg(long, conflicts_with_all = NOT_WITH_OPENCLAW)]
     pub via_cli: bool,
     /// Ids, or short names with --provider; without it or --url, provider/model, or a provider that has one model
+    /// zh: 模型 ID，与 --provider 同用时可写简称；没有 --provider 和 --url 时，写 服务商/模型，或只有一个模型的服务商
     #[arg(long, visible_alias = "model", value_name = "A,B", value_delimiter = ',')]
     pub models: Vec<String>,
     /// Every chat model that the provider lists
+    /// zh: 服务商列出的全部对话模型
     #[arg(long, conflicts_with = "models")]
     pub all: bool,
     /// Reasoning effort, such as low or high; several race each other
+    /// zh: 推理强度，例如 low 或 high；给出多个则同场比较
     #[arg(long, value_name = "E,F", value_delimiter = ',')]
     pub effort: Vec<String>,
     /// Agree to what would be asked, such as many paid requests
+    /// zh: 直接同意需要确认的事项，例如发送大量付费请求
     #[arg(long, short)]
     pub yes: bool,
 }
@@ -84,7 +90,10 @@ impl ModelFlags {
     pub fn confirm_requests(&self, core: &Core, models: &[ModelRef], requests_per_model: u32) -> Result<()> {
         let charged = models.iter().filter(|model| core.provider(&model.provider).is_ok_and(|it| it.may_charge()));
         let requests = charged.count() as u64 * u64::from(requests_per_model);
-        let question = format!("This sends {requests} requests to a provider that may charge for them. Go ahead?");
+        let question = text!(
+            "This sends {requests} requests to a provider that may charge for them. Go ahead?",
+            "这将向可能收费的服务商发送 {requests} 个请求。是否继续？"
+        );
         confirm(question, self.yes || requests <= MOST_REQUESTS_UNASKED)
     }
 
@@ -141,7 +150,7 @@ impl ModelFlags {
 fn chat_models(core: &Core, provider: &str) -> Result<Vec<String>> {
     let usable = |list: ModelList| {
         if let Some(problem) = list.listed.iter().find_map(|model| check_model_name(&model.id).err()) {
-            print::warning(format_args!("Not every listed model is taken. {problem}"));
+            print::warning(text!("Not every listed model is taken. {problem}", "部分列出的模型未被采用。{problem}"));
         }
         list.chat_models()
     };

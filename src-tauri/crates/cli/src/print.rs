@@ -2,10 +2,12 @@
 
 use crate::layout::layout;
 pub use crate::layout::safe;
-use console::{Term, measure_text_width, style};
+use crate::wrap::wrap;
+use console::{Style, Term, measure_text_width, style};
 use serde::Serialize;
 use std::fmt::Display;
 use std::io::{ErrorKind, Write, stderr, stdout};
+use std::path::Path;
 use std::sync::atomic::{AtomicBool, Ordering};
 use tokenpace_api::base::{Error, Result, Text, Unit, text};
 use tokenpace_api::report::{Block, Table};
@@ -13,8 +15,8 @@ use tokenpace_api::report::{Block, Table};
 static IS_LOST: AtomicBool = AtomicBool::new(false);
 
 /// In the local time zone.
-pub fn time(at: jiff::Timestamp) -> String {
-    Unit::Time.format(at.as_millisecond() as f64).en
+pub fn time(at: jiff::Timestamp) -> Text {
+    Unit::Time.format(at.as_millisecond() as f64)
 }
 
 fn out(text: impl Display) {
@@ -54,25 +56,30 @@ pub fn note(text: impl Display) {
 }
 
 pub fn warning(text: impl Display) {
-    err(format_args!("{} {}", style("warning:").for_stderr().yellow().bold(), wrapped(text, &Term::stderr(), 9)));
+    err(labelled(text!("warning: ", "警告："), Style::new().for_stderr().yellow().bold(), text, &Term::stderr()));
 }
 
 pub fn error(text: impl Display) {
-    err(format_args!("{} {}", style("error:").for_stderr().red().bold(), wrapped(text, &Term::stderr(), 7)));
+    err(labelled(text!("error: ", "错误："), Style::new().for_stderr().red().bold(), text, &Term::stderr()));
 }
 
-/// Safe text that starts `indent` columns in, broken between words where it is wider than the terminal.
+pub fn wrote(file: &Path) {
+    note(text!("Wrote {}", "已写入 {}", file.display()));
+}
+
+pub fn where_charts_are(run: &str) {
+    note(text!("For charts: tokenpace show {run} -o report.html", "查看图表：tokenpace show {run} -o report.html"));
+}
+
+fn labelled(label: Text, look: Style, text: impl Display, terminal: &Term) -> String {
+    let label = safe(label);
+    format!("{}{}", look.apply_to(&label), wrapped(text, terminal, measure_text_width(&label)))
+}
+
+/// Safe text that starts `indent` columns in, broken into lines where it is wider than the terminal.
 fn wrapped(text: impl Display, terminal: &Term, indent: usize) -> String {
     let room = terminal.size_checked().map_or(usize::MAX, |(_, columns)| usize::from(columns).saturating_sub(indent));
-    let (mut lines, mut used) = (String::new(), 0);
-    for word in safe(text).split_inclusive(' ') {
-        if used > 0 && used + measure_text_width(word) > room {
-            (lines, used) = (format!("{}\n{:indent$}", lines.trim_end(), ""), 0);
-        }
-        lines.push_str(word);
-        used += measure_text_width(word);
-    }
-    lines
+    wrap(&safe(text), room, indent)
 }
 
 /// A whole document, as it is.
@@ -109,11 +116,13 @@ pub fn blocks(blocks: &[Block]) {
             }
             Block::Sentence(text) => out(wrapped(text, &terminal, 0)),
             Block::Fact(name, value) => {
-                let name = safe(name) + ":";
-                out(format_args!("{} {}", style(&name).dim(), wrapped(value, &terminal, name.len() + 1)));
+                out(labelled(text!("{name}: ", "{name}："), Style::new().dim(), value, &terminal))
             }
             Block::List(items) => items.iter().for_each(|item| out(format_args!("- {}", wrapped(item, &terminal, 2)))),
-            Block::Code(caption, code) => lines(&format!("{caption}\n{code}")),
+            Block::Code(caption, code) => {
+                line(caption);
+                lines(code);
+            }
             Block::Table(data) => table(data),
             Block::Chart(_) => {}
         }
@@ -121,10 +130,8 @@ pub fn blocks(blocks: &[Block]) {
     }
 }
 
-/// A table from plain strings.
-pub fn rows(titles: &[&str], rows: impl IntoIterator<Item = Vec<String>>) {
-    let cells = |row: Vec<String>| row.into_iter().map(Text::verbatim).collect();
-    table(&Table::new(titles.iter().map(|title| Text::verbatim(*title)), rows.into_iter().map(cells)));
+pub fn rows(titles: impl IntoIterator<Item = Text>, rows: impl IntoIterator<Item = Vec<Text>>) {
+    table(&Table::new(titles, rows));
 }
 
 /// Wraps to a terminal's width; in a pipe each row is one line.

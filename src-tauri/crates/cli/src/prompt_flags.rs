@@ -9,12 +9,15 @@ use tokenpace_api::quality::{MAX_ROWS, Sampling, Table, find_table};
 #[derive(clap::Args, Clone, Default)]
 pub struct PromptFlags {
     /// A saved suite or a file, used in turn: plain text, messages, an OpenAI batch, ShareGPT, or a table
+    /// zh: 已保存的测试集或文件，其中的提示词轮流使用：纯文本、消息列表、OpenAI 批处理、ShareGPT 或表格
     #[arg(long, value_name = "SET", conflicts_with = "prompt", help_heading = "Requests")]
     prompts: Option<String>,
     /// Draw N of --prompts at random [default: all, or 1000 of a very large file]
+    /// zh: 从 --prompts 中随机抽取 N 条 [默认：全部；文件很大时取 1000 条]
     #[arg(long, value_name = "N", requires = "prompts", value_parser = sample_parser(), help_heading = "Requests")]
     sample: Option<usize>,
     /// Fixes which are drawn [default: 1]
+    /// zh: 随机种子，用于固定抽取结果 [默认：1]
     #[arg(long, value_name = "N", requires = "prompts", help_heading = "Requests")]
     seed: Option<u32>,
 }

@@ -8,6 +8,7 @@ mod events;
 mod file_kind;
 mod identity;
 mod json;
+mod language;
 mod providers;
 mod run;
 mod secrets;
@@ -29,7 +30,7 @@ pub use store::{OnUpgrade, RunOutline, Store};
 use serde_json::Value;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
-use tokenpace_base::{Error, Language, Result, Text, text};
+use tokenpace_base::{Error, Result, Text, text};
 
 const SETTINGS: &str = "setting";
 
@@ -143,14 +144,11 @@ impl Core {
     }
 
     pub fn set_setting(&self, name: &str, value: &Value) -> Result<()> {
-        self.store().put(SETTINGS, name, value)
-    }
-
-    /// The language that the user chose in the window, or else the system's.
-    pub fn language(&self) -> Language {
-        let chosen = self.setting("language").ok().and_then(|chosen| serde_json::from_value(chosen).ok());
-        let is_chinese = || sys_locale::get_locale().is_some_and(|locale| locale.starts_with("zh"));
-        chosen.unwrap_or_else(|| if is_chinese() { Language::Zh } else { Language::En })
+        self.store().put(SETTINGS, name, value)?;
+        if name == language::SETTING {
+            self.copy_language();
+        }
+        Ok(())
     }
 }
 

@@ -104,10 +104,7 @@ impl Figure {
 
     /// Such as "first token from 600 ms to 1.90 s".
     pub(crate) fn moved(self, before: f64, after: f64) -> Text {
-        let (label, before, after) = (self.label(), self.unit().format(before), self.unit().format(after));
-        Text {
-            en: format!("{} from {} to {}", label.en.to_lowercase(), before.en, after.en),
-            zh: format!("{} {} → {}", label.zh, before.zh, after.zh),
-        }
+        let (before, after) = (self.unit().format(before), self.unit().format(after));
+        text!("{} from {before} to {after}", "{} {before} → {after}", self.label().in_sentence())
     }
 }

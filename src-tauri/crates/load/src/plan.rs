@@ -168,8 +168,7 @@ impl LoadPlan {
     }
 
     fn level(&self, word: &str) -> Result<f64> {
-        let (digits, scale) = word.strip_suffix(['k', 'K']).map_or((word, 1.0), |digits| (digits, 1000.0));
-        let level = digits.parse::<f64>().ok().map(|number| (number * scale * 1e6).round() / 1e6);
+        let level = tokenpace_base::read_size(word).map(|size| (size * 1e6).round() / 1e6);
         let level = level.filter(|level| self.sweep == Sweep::Rate || level.fract() == 0.0).ok_or_else(|| {
             let usual = self.usual_levels();
             Error::invalid(text!(

@@ -70,10 +70,10 @@ impl Clause {
         match *self {
             Self::Use(_) => text!("Use {name}", "使用 {name}"),
             Self::UseFor(_, criterion) => {
-                let (en, zh) = (criterion.label().en.to_lowercase(), criterion.label().zh);
+                let label = criterion.label().in_sentence();
                 text!(
-                    "Use {name}, which is not the quickest but wins on {en}",
-                    "使用 {name}（它不是最快的，但{zh}更好）"
+                    "Use {name}, which is not the quickest but wins on {label}",
+                    "使用 {name}（它不是最快的，但{label}更好）"
                 )
             }
             Self::Broken(_, share) => {

@@ -168,7 +168,6 @@ impl Change {
 impl Shift {
     fn describe(&self) -> Text {
         let [before, after] = [self.before, self.after].map(|value| self.metric.unit().format(value));
-        let (en, zh) = (self.metric.label().en.to_lowercase(), self.metric.label().zh);
-        text!("{en} from {before} to {after}", "{zh}从 {before} 变为 {after}")
+        text!("{} from {before} to {after}", "{}从 {before} 变为 {after}", self.metric.label().in_sentence())
     }
 }

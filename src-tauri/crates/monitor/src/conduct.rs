@@ -64,7 +64,7 @@ impl Aspect {
         match self {
             Self::Cache => text!("cache", "缓存"),
             Self::ToolCalls => text!("tool calls", "工具调用"),
-            Self::Checked(check) => Text { en: check.name().en.to_lowercase(), ..check.name() },
+            Self::Checked(check) => check.name().in_sentence(),
         }
     }
 }

@@ -68,10 +68,10 @@ impl Limits {
     /// Such as "first answer at most 2.00 s".
     pub(crate) fn describe(&self) -> Vec<Text> {
         let describe = |(metric, limit): (Metric, f64)| {
-            let (Text { en, zh }, limit) = (label(metric), metric.unit().format(limit));
+            let (label, limit) = (metric.label().in_sentence(), metric.unit().format(limit));
             match metric.higher_is_better() {
-                true => text!("{en} at least {limit}", "{zh}不低于 {limit}"),
-                false => text!("{en} at most {limit}", "{zh}不超过 {limit}"),
+                true => text!("{label} at least {limit}", "{label}不低于 {limit}"),
+                false => text!("{label} at most {limit}", "{label}不超过 {limit}"),
             }
         };
         self.each().map(describe).collect()
@@ -98,14 +98,10 @@ impl Reading {
 
     /// Such as "first answer 3.10 s, where the limit is 2.00 s".
     pub(crate) fn describe(&self) -> Text {
-        let Text { en, zh } = label(self.metric);
+        let label = self.metric.label().in_sentence();
         let [value, limit] = [self.value, self.limit].map(|figure| self.metric.unit().format(figure));
-        text!("{en} {value}, where the limit is {limit}", "{zh} {value}，限值为 {limit}")
+        text!("{label} {value}, where the limit is {limit}", "{label} {value}，限值为 {limit}")
     }
-}
-
-fn label(metric: Metric) -> Text {
-    Text { en: metric.label().en.to_lowercase(), ..metric.label() }
 }
 
 impl LimitWatch {

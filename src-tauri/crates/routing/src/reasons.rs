@@ -122,8 +122,7 @@ fn why_it_leads(primary: &Candidate, others: &[Candidate]) -> Text {
     if primary.is_shaky() {
         text!("No steadier model has a full grade of B.", "没有更稳定且达到完整 B 级的模型。")
     } else if let Some(criterion) = backers.find_map(|rival| primary.contender().hidden_lead(&rival)) {
-        let (en, zh) = (criterion.label().en.to_lowercase(), criterion.label().zh);
-        text!("Not the quickest, but it wins on {en}.", "它不是最快的，但{zh}更好。")
+        text!("Not the quickest, but it wins on {}.", "它不是最快的，但{}更好。", criterion.label().in_sentence())
     } else if level.peek().is_none() {
         text!("The best steady model with a full grade.", "在稳定且评级完整的模型中得分最高。")
     } else if level.all(|other| other.summary.refusal_rate() > primary.summary.refusal_rate()) {
@@ -181,9 +180,8 @@ fn weakness(model: &Candidate) -> Option<Text> {
             "失分最多的原因是 {scored} 个请求中有 {failed} 个失败。"
         ));
     }
-    let label = weakest?.criterion.label();
-    let (en, zh) = (label.en.to_lowercase(), label.zh);
-    Some(text!("Loses most on {en}.", "失分最多的是{zh}。"))
+    let label = weakest?.criterion.label().in_sentence();
+    Some(text!("Loses most on {label}.", "失分最多的是{label}。"))
 }
 
 pub(crate) fn sentence(models: &[Candidate], query: &Query) -> Text {

@@ -41,6 +41,8 @@ impl Home {
         // Windows opens no socket without it.
         home.env.extend(std::env::var_os("SystemRoot").map(|root| ("SystemRoot".into(), root)));
         home.set("LANG", "C.UTF-8");
+        // macOS and Windows do not take the language from `LANG`.
+        home.set("TOKENPACE_LANGUAGE", "en");
         // So that looking on this computer asks no server that the test did not start.
         home.set("TOKENPACE_LOCAL_SERVERS", "");
         // The window paints as it does for users, except for screenshots, which need the compositor.

@@ -18,24 +18,31 @@ use tokenpace_api::cost::Prices;
   tokenpace checkup --model relay/gpt-5 --only identity --reference openai/gpt-5")]
 pub struct Args {
     /// Run only these checks [default: all but identity]
+    /// zh: 只进行这些检查 [默认：除 identity 以外的全部]
     #[arg(long, value_name = "A,B", value_delimiter = ',', value_parser = PossibleValuesParser::new(Check::VARIANTS).try_map(|name| name.parse::<Check>()))]
     only: Vec<Check>,
     /// The longest prompt to try, in tokens [default: 32k]
+    /// zh: 最长提示词（token）[默认：32k]
     #[arg(long, value_name = "N", value_parser = tokens)]
     context: Option<u32>,
     /// Add the identity check, against this endpoint, such as the vendor's own
+    /// zh: 加做身份检查，以此端点为参照，例如厂商的官方端点
     #[arg(long, value_name = "PROVIDER/MODEL")]
     reference: Option<String>,
     /// Add the identity check, against each endpoint's own first fingerprint
+    /// zh: 加做身份检查，以各端点自己的首个指纹为参照
     #[arg(long, conflicts_with = "reference")]
     fingerprint: bool,
     /// Send no probe that could pass this many US dollars in all
+    /// zh: 花费上限（美元），可能超出上限的探测不会发送
     #[arg(long, value_name = "USD")]
     max_cost: Option<f64>,
     /// Show the estimate, and send nothing
+    /// zh: 只显示预估，不发送请求
     #[arg(long)]
     preview: bool,
     /// Seconds for each request [default: 180]
+    /// zh: 每个请求的时限（秒）[默认：180]
     #[arg(long, value_name = "S")]
     timeout: Option<f64>,
     #[command(flatten)]

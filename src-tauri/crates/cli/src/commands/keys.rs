@@ -1,6 +1,7 @@
 use crate::app::{App, Exit};
-use crate::{confirm::with_consent, print};
+use crate::{confirm::with_consent, language::say, print};
 use serde_json::json;
+use std::fmt::Display;
 use std::io::{IsTerminal, Read, stdin};
 use tokenpace_api::base::{Code, Error, Result, Text, text};
 use tokenpace_api::core::{Core, KeyPlace, KeyStore, ProviderDraft, ProviderView, presets};
@@ -8,10 +9,13 @@ use tokenpace_api::core::{Core, KeyPlace, KeyStore, ProviderDraft, ProviderView,
 const LONGEST_INPUT: u64 = 1 << 20;
 
 #[derive(clap::Args)]
-#[command(after_help = "Examples:
+#[command(after_help = say(text!("Examples:
   tokenpace keys set nim                     Asks for the key, and hides it
   pass show nim | tokenpace keys set nim
-  tokenpace keys set nim --env MY_NIM_KEY    Where there is no keyring")]
+  tokenpace keys set nim --env MY_NIM_KEY    Where there is no keyring", "示例：
+  tokenpace keys set nim                     提示输入密钥，且不回显
+  pass show nim | tokenpace keys set nim
+  tokenpace keys set nim --env MY_NIM_KEY    适用于没有密钥环的环境")))]
 pub struct Args {
     #[command(subcommand)]
     action: Option<Action>,
@@ -20,15 +24,20 @@ pub struct Args {
 #[derive(clap::Subcommand)]
 enum Action {
     /// Say where each provider's key is kept; a key is never shown
+    /// zh: 显示各服务商密钥的保存位置；不会显示密钥本身
     List,
     /// Keep a key in the keyring, from a hidden prompt or standard input
+    /// zh: 把密钥存入密钥环，密钥来自不回显的输入提示或标准输入
     Set {
         /// A preset or a saved provider
+        /// zh: 预设或已保存的服务商
         provider: String,
         /// Read the key from this environment variable at each run instead
+        /// zh: 改为每次运行时从此环境变量读取密钥
         #[arg(long, value_name = "VARIABLE")]
         env: Option<String>,
         /// Agree to sending it over plain HTTP
+        /// zh: 同意通过明文 HTTP 发送密钥
         #[arg(long, short)]
         yes: bool,
         /// Caught here so that the refusal does not repeat it.
@@ -36,8 +45,13 @@ enum Action {
         key: Option<String>,
     },
     /// Delete a provider's saved key
+    /// zh: 删除服务商已保存的密钥
     #[command(visible_alias = "delete")]
-    Remove { provider: String },
+    Remove {
+        /// A saved provider
+        /// zh: 已保存的服务商
+        provider: String,
+    },
 }
 
 pub fn run(args: Args, app: &App) -> Result<Exit> {
@@ -66,7 +80,9 @@ pub fn run(args: Args, app: &App) -> Result<Exit> {
             core.save_provider(draft, false)?
         }
     };
-    app.show(&saved, || print::line(format_args!("The key for {} is now: {}.", saved.id, place(&saved))))?;
+    app.show(&saved, || {
+        print::line(text!("The key for {} is now: {}.", "{} 的密钥现状：{}。", saved.id, place(&saved)))
+    })?;
     Ok(Exit::Done)
 }
 
@@ -96,32 +112,42 @@ fn list(app: &App) -> Result<Exit> {
     }
     let keys: Vec<_> = providers.iter().map(|view| json!({ "provider": view.id, "place": view.key })).collect();
     app.show(&json!({ "keys": keys }), || match providers.is_empty() {
-        true => print::line("No keys yet. Save one with: tokenpace keys set PROVIDER"),
-        false => print::rows(&["Provider", "Key"], providers.iter().map(|view| vec![view.id.clone(), place(view)])),
+        true => print::line(text!(
+            "No keys yet. Save one with: tokenpace keys set PROVIDER",
+            "还没有密钥。保存密钥：tokenpace keys set 服务商"
+        )),
+        false => print::rows(
+            [text!("Provider", "服务商"), text!("Key", "密钥")],
+            providers.iter().map(|view| vec![Text::verbatim(&view.id), place(view)]),
+        ),
     })?;
     Ok(Exit::Done)
 }
 
-pub fn place(provider: &ProviderView) -> String {
+pub fn place(provider: &ProviderView) -> Text {
     match &provider.key {
-        KeyPlace::None if provider.needs_key => "missing".into(),
-        KeyPlace::None => "none".into(),
-        KeyPlace::Keyring => "in the keyring".into(),
-        KeyPlace::Memory | KeyPlace::Forgotten => "in the window's memory only".into(),
-        KeyPlace::Environment { variable, is_set: true } => format!("in ${variable}"),
-        KeyPlace::Environment { variable, is_set: false } => format!("in ${variable}, which is not set"),
+        KeyPlace::None if provider.needs_key => text!("missing", "缺少密钥"),
+        KeyPlace::None => text!("none", "无密钥"),
+        KeyPlace::Keyring => text!("in the keyring", "在密钥环中"),
+        KeyPlace::Memory | KeyPlace::Forgotten => text!("in the window's memory only", "仅在窗口的内存中"),
+        KeyPlace::Environment { variable, is_set: true } => text!("in ${variable}", "在 ${variable} 中"),
+        KeyPlace::Environment { variable, is_set: false } => {
+            text!("in ${variable}, which is not set", "在 ${variable} 中，但该变量未设置")
+        }
     }
 }
 
 /// Does not ask for a key that it could not keep.
-pub fn read_key(core: &Core, provider: &str) -> Result<String> {
+pub fn read_key(core: &Core, provider: impl Display) -> Result<String> {
     if let Some(problem) = core.keyring_problem() {
         return Err(without_keyring(problem));
     }
     let typed = match stdin().is_terminal() {
-        true => {
-            rpassword::prompt_password(format!("Key for {} (hidden): ", print::safe(provider))).map_err(unreadable)?
-        }
+        true => rpassword::prompt_password(print::safe(text!(
+            "Key for {provider} (hidden): ",
+            "请输入密钥（{provider}，输入不会显示）："
+        )))
+        .map_err(unreadable)?,
         false => read_input()?,
     };
     match typed.trim_start_matches('\u{FEFF}').trim() {

@@ -7,7 +7,7 @@ use crate::{confirm::with_consent, follow::watch, interrupt, model_flags::ModelF
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use serde::Deserialize;
-use tokenpace_api::base::{Error, Result, Unit, text};
+use tokenpace_api::base::{Error, Result, Text, Unit, text};
 use tokenpace_api::baseline::Work;
 use tokenpace_api::core::{Core, Event, Prompt, RunState};
 use tokenpace_api::load::{Arrivals, Level, Live, LoadPlan, LoadRun, PrefixCache, Sweep, TOPIC, Target};
@@ -37,31 +37,40 @@ pub struct Args {
 #[command(next_help_heading = "Sweep")]
 struct SweepFlags {
     /// Streams at once, level by level [default: 1,2,4,8,16]; with another sweep, one number
+    /// zh: 各档位的并发数 [默认：1,2,4,8,16]；按其他维度扫描时只填一个数
     #[arg(long, value_name = "1,8,64")]
     concurrency: Option<String>,
     /// Sweep over requests a second
+    /// zh: 按每秒请求数扫描
     #[arg(long, value_name = "1,2,4", group = "other_sweep")]
     rate: Option<String>,
     /// Sweep over the prompt's length in tokens
+    /// zh: 按提示词长度（token）扫描
     #[arg(long, value_name = "1k,32k,128k", group = "other_sweep")]
     context: Option<String>,
     /// Hold a conversation of this many turns
+    /// zh: 进行这么多轮的对话
     #[arg(long, value_name = "N", group = "other_sweep")]
     turns: Option<String>,
     /// Requests a level [default: 4 a stream and at least 20; 20 s of a rate; 3 of a length]
+    /// zh: 每档请求数 [默认：每路并发 4 个，至少 20 个；按速率扫描时为 20 秒的量；按长度扫描时为 3 个]
     #[arg(long, value_name = "N")]
     requests: Option<u32>,
     /// The gaps between requests at a rate [default: poisson]
+    /// zh: 按速率发送时的请求间隔：随机（poisson）或固定（constant）[默认：poisson]
     #[arg(long, requires = "rate", value_parser = PossibleValuesParser::new(["poisson", "constant"])
         .map(|name| if name == "poisson" { Arrivals::Poisson } else { Arrivals::Constant }))]
     arrivals: Option<Arrivals>,
     /// Start all streams at the same moment
+    /// zh: 所有并发请求在同一时刻开始
     #[arg(long, conflicts_with = "rate")]
     burst: bool,
     /// Send no request but the measured ones
+    /// zh: 不预热，只发送要测量的请求
     #[arg(long)]
     no_warmup: bool,
     /// Stop before spending more than this many US dollars
+    /// zh: 花费上限（美元），超出之前即停止
     #[arg(long, value_name = "USD")]
     max_cost: Option<f64>,
 }
@@ -70,20 +79,25 @@ struct SweepFlags {
 #[command(next_help_heading = "Requests")]
 struct RequestFlags {
     /// Your own prompt
+    /// zh: 自定义提示词
     #[arg(long, alias = "test-prompt", value_name = "T", allow_hyphen_values = true)]
     prompt: Option<String>,
     #[command(flatten)]
     prompts: PromptFlags,
     /// Pad each prompt to about this length [default: none; 500 a turn]
+    /// zh: 把每条提示词填充至约这么多 token [默认：不填充；对话为每轮 500]
     #[arg(long, value_name = "N")]
     input_tokens: Option<u32>,
     /// The cap on output tokens
+    /// zh: 输出 token 上限
     #[arg(long, value_name = "N", default_value_t = LoadPlan::default().max_tokens)]
     max_tokens: u32,
     /// Seconds a request
+    /// zh: 每个请求的时限（秒）
     #[arg(long, value_name = "S", default_value_t = LoadPlan::default().timeout_s)]
     timeout: f64,
     /// The server's prefix cache [default: cold; warm with --turns]
+    /// zh: 服务器的前缀缓存：冷（cold）或热（warm）[默认：cold；使用 --turns 时为 warm]
     #[arg(long, value_parser = PossibleValuesParser::new(["cold", "warm"])
         .map(|name| if name == "warm" { PrefixCache::Warm } else { PrefixCache::Cold }))]
     cache: Option<PrefixCache>,
@@ -93,18 +107,23 @@ struct RequestFlags {
 #[command(next_help_heading = "Target")]
 struct TargetFlags {
     /// Requests must start within this many seconds
+    /// zh: 请求须在这么多秒内开始输出
     #[arg(long, value_name = "S")]
     target_ttft: Option<f64>,
     /// Requests must stream this many tokens a second
+    /// zh: 请求须达到的最低速度（token/秒）
     #[arg(long, value_name = "N")]
     target_speed: Option<f64>,
     /// Requests must end within this many seconds
+    /// zh: 请求须在这么多秒内结束
     #[arg(long, value_name = "S")]
     target_latency: Option<f64>,
     /// The share of requests that must do so [default: 95]
+    /// zh: 须达标的请求占比（%）[默认：95]
     #[arg(long, value_name = "P")]
     target_percent: Option<f64>,
     /// Find the most load that meets the target
+    /// zh: 找出仍能达标的最大负载
     #[arg(long)]
     search: bool,
 }
@@ -193,8 +212,13 @@ fn progress() -> impl FnMut(Option<&Event>) {
         let Some(Live { sweeps, lane, level, .. }) = Live::deserialize(data).ok().filter(|_| topic == TOPIC) else {
             return;
         };
-        let line =
-            format!("{} at {}: {}", sweeps.models[lane].name, sweeps.plan.sweep.describe(level.level), outcome(&level));
+        let line = text!(
+            "{} at {}: {}",
+            "{}，{}：{}",
+            sweeps.models[lane].name,
+            sweeps.plan.sweep.describe(level.level),
+            outcome(&level)
+        );
         bar.set_length(level.planned_requests.into());
         bar.set_position(level.requests.into());
         bar.set_message(print::safe(&line));
@@ -206,8 +230,8 @@ fn progress() -> impl FnMut(Option<&Event>) {
     }
 }
 
-fn outcome(level: &Level) -> String {
+fn outcome(level: &Level) -> Text {
     let (wait, speed) =
         (figure(Unit::Milliseconds, level.ttft_ms.p50), figure(Unit::TokensPerSecond, level.output_tokens_per_s));
-    format!("first token {wait}, {speed}, {} failed", level.errors)
+    text!("first token {wait}, {speed}, {} failed", "首 token {wait}，{speed}，{} 个失败", level.errors)
 }

@@ -1,9 +1,9 @@
 use crate::app::{App, Exit};
 use crate::{endpoint_flags::EndpointFlags, print};
 use serde_json::json;
-use tokenpace_api::base::{Result, Text, Unit};
+use tokenpace_api::base::{Result, Text, Unit, text};
 use tokenpace_api::measure::ListedModel;
-use tokenpace_api::report::{Table, figure};
+use tokenpace_api::report::figure;
 
 #[derive(clap::Args)]
 #[command(
@@ -11,12 +11,15 @@ use tokenpace_api::report::{Table, figure};
 )]
 pub struct Args {
     /// The same as --provider
+    /// zh: 同 --provider
     #[arg(value_name = "PROVIDER", conflicts_with = "provider")]
     named: Option<String>,
     /// Only the models whose id contains this
+    /// zh: 只列出 ID 中含有此文本的模型
     #[arg(long, value_name = "TEXT", default_value = "", hide_default_value = true)]
     filter: String,
     /// Embedding, speech and image models too
+    /// zh: 同时列出嵌入、语音和图像模型
     #[arg(long)]
     all: bool,
     #[command(flatten)]
@@ -53,16 +56,22 @@ fn show(models: &[ListedModel]) {
         let row = |model: &ListedModel| {
             vec![
                 Text::verbatim(&model.id),
-                Text::verbatim(if model.chat { "chat" } else { "other" }),
+                if model.chat { text!("chat", "对话") } else { text!("other", "其他") },
                 figure(Unit::Count, model.context_tokens.map(f64::from)),
                 figure(Unit::Dollars, model.price.map(|price| price.input)),
                 figure(Unit::Dollars, model.price.map(|price| price.output)),
             ]
         };
-        let titles = ["Model", "Kind", "Context", "In, per million", "Out, per million"];
-        print::table(&Table::new(titles.map(Text::verbatim), models.iter().map(row)));
+        let titles = [
+            text!("Model", "模型"),
+            text!("Kind", "类型"),
+            text!("Context", "上下文"),
+            text!("In, per million", "输入（每百万）"),
+            text!("Out, per million", "输出（每百万）"),
+        ];
+        print::rows(titles, models.iter().map(row));
     }
     if models.is_empty() {
-        print::note("No model matches.");
+        print::note(text!("No model matches.", "没有符合条件的模型。"));
     }
 }

@@ -1,7 +1,7 @@
 use crate::app::{App, Exit};
-use crate::{model_flags::ModelFlags, print};
+use crate::{language::say, model_flags::ModelFlags, print};
 use serde_json::json;
-use tokenpace_api::base::{Result, Unit};
+use tokenpace_api::base::{Result, Text, Unit, text};
 use tokenpace_api::core::{Core, ModelRef, Names};
 use tokenpace_api::cost::{
     ModelPrice, Price, Prices, catalogue_address, catalogue_info, fetch_catalogue, own_prices, set_prices,
@@ -11,13 +11,19 @@ use tokenpace_api::report::figure;
 #[derive(clap::Args)]
 #[command(
     args_conflicts_with_subcommands = true,
-    after_help = "Prices are US dollars a million tokens.
+    after_help = say(text!("Prices are US dollars a million tokens.
 
 Examples:
   tokenpace prices                                 Your own prices
   tokenpace prices --provider openrouter --all
   tokenpace prices set --model openai/gpt-5-mini --input 0.25 --output 2
-  tokenpace prices fetch"
+  tokenpace prices fetch", "价格的单位是美元 / 百万 token。
+
+示例：
+  tokenpace prices                                 你自己设置的价格
+  tokenpace prices --provider openrouter --all
+  tokenpace prices set --model openai/gpt-5-mini --input 0.25 --output 2
+  tokenpace prices fetch"))
 )]
 pub struct Args {
     #[command(subcommand)]
@@ -29,23 +35,32 @@ pub struct Args {
 #[derive(clap::Subcommand)]
 enum Action {
     /// Set your own price, in US dollars a million tokens; it outranks every other
+    /// zh: 设置你自己的价格（美元 / 百万 token），优先于其他来源
     Set {
+        /// For input
+        /// zh: 输入的价格
         #[arg(long, value_name = "USD")]
         input: f64,
+        /// For output
+        /// zh: 输出的价格
         #[arg(long, value_name = "USD")]
         output: f64,
         /// For cached input [default: as input]
+        /// zh: 缓存输入的价格 [默认：同输入]
         #[arg(long, value_name = "USD")]
         cached: Option<f64>,
         /// For reasoning [default: as output]
+        /// zh: 推理的价格 [默认：同输出]
         #[arg(long, value_name = "USD")]
         reasoning: Option<f64>,
         #[command(flatten)]
         models: ModelFlags,
     },
     /// Remove your own price
+    /// zh: 删除你自己设置的价格
     Unset(ModelFlags),
     /// Fetch the catalogue of prices from models.dev, and keep it
+    /// zh: 从 models.dev 获取价格目录并保存
     Fetch,
 }
 
@@ -55,7 +70,11 @@ pub fn run(args: Args, app: &App) -> Result<Exit> {
         Some(Action::Fetch) => {
             let info = fetch_catalogue(core, &catalogue_address())?;
             app.show(&info, || {
-                print::line(format_args!("The catalogue has prices for {} models.", info.priced_models))
+                print::line(text!(
+                    "The catalogue has prices for {} models.",
+                    "价格目录中有 {} 个模型的价格。",
+                    info.priced_models
+                ))
             })?;
             return Ok(Exit::Done);
         }
@@ -69,18 +88,35 @@ pub fn run(args: Args, app: &App) -> Result<Exit> {
     let (catalogue, names) = (catalogue_info(core)?, core.names()?);
     app.show(&json!({"prices": prices, "catalogue": catalogue}), || {
         match prices.is_empty() {
-            true => print::line("You have set no prices. To see a provider's: tokenpace prices --provider P --all"),
+            true => print::line(text!(
+                "You have set no prices. To see a provider's: tokenpace prices --provider P --all",
+                "你还没有设置价格。查看某个服务商的价格：tokenpace prices --provider 服务商 --all"
+            )),
             false => print::rows(
-                &["Model", "Input", "Cached", "Output", "Reasoning", "From"],
+                [
+                    text!("Model", "模型"),
+                    text!("Input", "输入"),
+                    text!("Cached", "缓存输入"),
+                    text!("Output", "输出"),
+                    text!("Reasoning", "推理"),
+                    text!("From", "来源"),
+                ],
                 prices.iter().map(|price| row(&names, price)),
             ),
         }
         print::note(match &catalogue {
             Some(info) => {
-                format!("A million tokens each. The catalogue is from {}.", print::time(info.fetched_at))
+                text!(
+                    "A million tokens each. The catalogue is from {}.",
+                    "均为每百万 token 的价格。价格目录获取于 {}。",
+                    print::time(info.fetched_at)
+                )
             }
             None => {
-                "A million tokens each. For more prices, fetch the models.dev catalogue: tokenpace prices fetch".into()
+                text!(
+                    "A million tokens each. For more prices, fetch the models.dev catalogue: tokenpace prices fetch",
+                    "均为每百万 token 的价格。从 models.dev 获取更多价格：tokenpace prices fetch"
+                )
             }
         });
     })?;
@@ -98,11 +134,15 @@ fn look_up(core: &Core, models: &[ModelRef]) -> Result<Vec<ModelPrice>> {
     models.iter().map(|model| prices.learn(model).and_then(|_| prices.describe(model))).collect()
 }
 
-fn row(names: &Names, ModelPrice { provider, model, tariff, source }: &ModelPrice) -> Vec<String> {
+fn row(names: &Names, ModelPrice { provider, model, tariff, source }: &ModelPrice) -> Vec<Text> {
     let rates = tariff
         .as_ref()
         .map(|tariff| tariff.price)
         .map(|it| [Some(it.input), it.cached_input, Some(it.output), it.reasoning]);
-    let rates = rates.unwrap_or_default().map(|rate| figure(Unit::Dollars, rate).en);
-    [names.of(&ModelRef::new(provider, model))].into_iter().chain(rates).chain([source.en.clone()]).collect()
+    let rates = rates.unwrap_or_default().map(|rate| figure(Unit::Dollars, rate));
+    [Text::verbatim(names.of(&ModelRef::new(provider, model)))]
+        .into_iter()
+        .chain(rates)
+        .chain([source.clone()])
+        .collect()
 }

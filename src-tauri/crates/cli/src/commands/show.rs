@@ -1,9 +1,9 @@
 use crate::app::{App, Exit};
-use crate::{print, run_flags::language_parser};
+use crate::{language, print};
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use std::io::{IsTerminal, stdout};
 use std::path::PathBuf;
-use tokenpace_api::base::{Error, Language, Result, text};
+use tokenpace_api::base::{Error, Result, text};
 use tokenpace_api::charts::Look;
 use tokenpace_api::report::{Format, facts, write_file};
 
@@ -14,21 +14,23 @@ use tokenpace_api::report::{Format, facts, write_file};
   tokenpace show latest --output report.html --language zh")]
 pub struct Args {
     /// A run's id, the start of one, or `latest`
+    /// zh: 运行编号、编号的开头，或 `latest`（最近一次）
     #[arg(default_value = "latest")]
     id: String,
     /// The report's format [default: by the output file's extension]
+    /// zh: 报告格式 [默认：根据输出文件的扩展名]
     #[arg(long, conflicts_with = "json", value_parser = format_parser())]
     format: Option<Format>,
     /// Write the report to this file
+    /// zh: 把报告写入此文件
     #[arg(long, short, value_name = "F")]
     output: Option<PathBuf>,
-    /// The language of a Markdown or HTML report, or a picture
-    #[arg(long, value_name = "L", default_value = "en", value_parser = language_parser())]
-    language: Language,
     /// Grade it with other weights: agent, batch, or your own
+    /// zh: 改用其他权重评级：agent、batch 或自定义权重
     #[arg(long, value_name = "NAME")]
     weights: Option<String>,
     /// Draw a picture light on dark
+    /// zh: 图片使用深色背景
     #[arg(long)]
     dark: bool,
 }
@@ -44,11 +46,11 @@ pub fn run(args: Args, app: &App) -> Result<Exit> {
     let regrade = |run, weights: &String| tokenpace_api::routing::regrade(core, run, weights);
     let run = args.weights.iter().try_fold(core.run(&args.id)?, regrade)?;
     let report = tokenpace_api::report(core, &run)?;
-    let render = |format| report.render(format, &Look { dark: args.dark, language: args.language, ..Look::default() });
+    let render = |format| report.render(format, &Look { dark: args.dark, ..language::look() });
     match (args.output, args.format.or(app.json.then_some(Format::Json))) {
         (Some(file), format) => {
             write_file(&file, &render(format.unwrap_or(Format::of_file(&file)))?)?;
-            print::note(format_args!("Wrote {}", file.display()));
+            print::wrote(&file);
         }
         (None, Some(Format::Png)) if stdout().is_terminal() => {
             return Err(Error::invalid(text!(

@@ -1,7 +1,7 @@
 use crate::app::{App, Exit};
 use crate::print;
 use serde_json::json;
-use tokenpace_api::base::Result;
+use tokenpace_api::base::{Result, text};
 use tokenpace_api::openclaw::{Environment, skill};
 
 #[derive(clap::Args)]
@@ -13,8 +13,10 @@ pub struct Args {
 #[derive(clap::Subcommand)]
 enum Action {
     /// Put the skill where all of OpenClaw's agents find it
+    /// zh: 把技能安装到 OpenClaw 的所有智能体都能找到的位置
     Install,
     /// Print SKILL.md, for another agent or folder
+    /// zh: 输出 SKILL.md，供其他智能体或文件夹使用
     Show,
 }
 
@@ -24,9 +26,9 @@ pub fn run(args: Args, app: &App) -> Result<Exit> {
         Action::Install => {
             let installed = skill::install(&Environment::current())?;
             app.show(&installed, || {
-                print::line(format_args!("Installed {}", installed.path.display()));
+                print::line(text!("Installed {}", "已安装 {}", installed.path.display()));
                 if let Some(backup) = &installed.backup {
-                    print::line(format_args!("The earlier copy is now {}", backup.display()));
+                    print::line(text!("The earlier copy is now {}", "原有的副本已移到 {}", backup.display()));
                 }
             })?;
             installed.warning.inspect(|warning| print::warning(warning));

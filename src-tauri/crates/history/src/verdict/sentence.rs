@@ -91,12 +91,12 @@ impl Wording<'_> {
         let tied: Vec<&str> =
             self.record.standings.iter().filter(|it| it.out.is_none()).map(|it| self.name(it)).collect();
         let (last, others) = tied.split_last().unwrap_or((&"", &[]));
-        let (label, rounds) = (self.record.metric.figure().label(), self.record.rounds);
+        let (label, rounds) = (self.record.metric.figure().label().in_sentence(), self.record.rounds);
         let opening = Text {
             en: format!(
                 "A tie after {rounds} rounds: {} and {last} are within 5 % in {}.",
                 others.join(", "),
-                label.en.to_lowercase()
+                label.en
             ),
             zh: format!("{rounds} 轮后判为平局：{} 和 {last} 的{}相差不超过 5%。", others.join("、"), label.zh),
         };

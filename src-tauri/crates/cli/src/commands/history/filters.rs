@@ -15,18 +15,23 @@ const MOST_NAMED: usize = 12;
 #[command(next_help_heading = "Filters")]
 pub struct Filters {
     /// Only this provider's models
+    /// zh: 只看此服务商的模型
     #[arg(long, value_name = "P")]
     provider: Option<String>,
     /// Only this model: its name, a part of it, or provider/model
+    /// zh: 只看此模型：名称、名称的一部分，或 服务商/模型
     #[arg(long, value_name = "M")]
     model: Option<String>,
     /// From then on, in local time: 7d, 12h, today, 'yesterday 18:00', 2027-01-03
+    /// zh: 起始时间（本地时间）：7d、12h、今天、'昨天 18:00'、2027-01-03
     #[arg(long, value_name = "WHEN")]
     since: Option<When>,
     /// Up to then; a day counts whole
+    /// zh: 截止时间；只写日期则包含当天全天
     #[arg(long, value_name = "WHEN")]
     until: Option<When>,
     /// The demo's runs, which never mix with real ones [default: where there are no others]
+    /// zh: 演示的模拟运行，它们不会与真实运行混在一起 [没有真实运行时的默认值]
     #[arg(long)]
     simulated: bool,
 }
@@ -36,6 +41,7 @@ pub struct RunFilters {
     #[command(flatten)]
     filters: Filters,
     /// Only runs of this kind
+    /// zh: 只看此类型的运行
     #[arg(long, help_heading = "Filters", value_parser = one_of(RunKind::VARIANTS.iter().copied()))]
     kind: Option<RunKind>,
 }

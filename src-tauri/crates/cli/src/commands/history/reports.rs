@@ -2,12 +2,11 @@
 
 use super::filters::{Filters, one_of};
 use crate::app::{App, Exit};
-use crate::{print, run_flags::language_parser};
+use crate::{language, print};
 use jiff::{Timestamp, tz::TimeZone};
 use std::path::PathBuf;
-use tokenpace_api::base::{Error, Language, Result, Text, text};
+use tokenpace_api::base::{Error, Result, Text, text};
 use tokenpace_api::baseline::{Gate, Margin, find};
-use tokenpace_api::charts::Look;
 use tokenpace_api::history::{Figure, review, trend_report};
 use tokenpace_api::report::{Block, Format, Paper, write_file};
 
@@ -17,16 +16,15 @@ const DAY_MS: i64 = 86_400_000;
 #[command(next_help_heading = "Output")]
 struct PaperFlags {
     /// Write a report: Markdown, unless F ends in .html, .json, .csv, .svg or .png
+    /// zh: 写入报告：默认为 Markdown，F 以 .html、.json、.csv、.svg 或 .png 结尾时用相应格式
     #[arg(long, short, value_name = "F")]
     output: Option<PathBuf>,
-    /// The report's language
-    #[arg(long, value_name = "L", default_value = "en", value_parser = language_parser(), requires = "output")]
-    language: Language,
 }
 
 #[derive(clap::Args)]
 pub struct TrendArgs {
     /// What to draw
+    /// zh: 要查看的指标
     #[arg(long, value_name = "F,F", value_delimiter = ',', value_parser = one_of(Figure::all()))]
     #[arg(default_value = "ttft_ms,decode_tokens_per_s,error_rate,task_ms,cost_per_task")]
     figure: Vec<Figure>,
@@ -39,11 +37,14 @@ pub struct TrendArgs {
 #[derive(clap::Args)]
 pub struct CompareArgs {
     /// The earlier run: an id, `pinned`, or a run's JSON file
+    /// zh: 较早的运行：运行编号、`pinned` 或运行的 JSON 文件
     baseline: String,
     /// The later run: an id, or a run's JSON file
+    /// zh: 较晚的运行：运行编号或运行的 JSON 文件
     #[arg(default_value = "latest")]
     run: String,
     /// How much worse than the baseline a figure may be, in percent [default: 20]
+    /// zh: 允许比基线差多少，以百分比计 [默认：20]
     #[arg(long, value_name = "PERCENT")]
     margin: Option<Margin>,
     #[command(flatten)]
@@ -53,11 +54,8 @@ pub struct CompareArgs {
 impl PaperFlags {
     fn show(&self, app: &App, paper: Paper) -> Result<()> {
         if let Some(file) = &self.output {
-            write_file(
-                file,
-                &paper.render(Format::of_file(file), &Look { language: self.language, ..Look::default() })?,
-            )?;
-            print::note(format_args!("Wrote {}", file.display()));
+            write_file(file, &paper.render(Format::of_file(file), &language::look())?)?;
+            print::wrote(file);
         }
         let Paper { title, headline, blocks, json, .. } = paper;
         app.show(&json, || print::blocks(&[vec![Block::Heading(title), Block::Verdict(headline)], blocks].concat()))
@@ -81,8 +79,9 @@ pub fn why(filters: Filters, app: &App) -> Result<()> {
     })?;
     app.show(&review, || {
         let [start, end] = [start, end].map(|ms| print::time(Timestamp::from_millisecond(ms).unwrap_or_default()));
-        print::note(format_args!("From {start} to {end}{}.", if filter.simulated { ", simulated" } else { "" }));
-        let troubles = review.troubles.iter().map(|it| Text::verbatim(format!("{}: {}", it.line, it.sentence)));
+        let label = if filter.simulated { text!(", simulated", "，模拟数据") } else { Text::default() };
+        print::note(text!("From {start} to {end}{label}.", "从 {start} 到 {end}{label}。"));
+        let troubles = review.troubles.iter().map(|it| text!("{}: {}", "{}：{}", it.line, it.sentence));
         let troubles = (!review.troubles.is_empty()).then(|| Block::List(troubles.collect()));
         print::blocks(&[Block::Verdict(review.sentence.clone())].into_iter().chain(troubles).collect::<Vec<_>>());
     })

@@ -3,6 +3,7 @@
 use jiff::civil::{Date, Time};
 use jiff::{Span, Timestamp, ZonedDateTime};
 use std::str::FromStr;
+use tokenpace_api::base::{Error, text};
 
 /// Unix milliseconds. A day ends at the next midnight, and a moment where it starts.
 #[derive(Clone, Copy)]
@@ -12,11 +13,15 @@ pub struct When {
 }
 
 impl FromStr for When {
-    type Err = &'static str;
+    type Err = Error;
 
     fn from_str(written: &str) -> Result<Self, Self::Err> {
-        Self::read(written.trim())
-            .ok_or("write a time ago such as 7d or 12h, or today, 'yesterday 18:00' or 2027-01-03")
+        Self::read(written.trim()).ok_or_else(|| {
+            Error::invalid(text!(
+                "write a time ago such as 7d or 12h, or today, 'yesterday 18:00' or 2027-01-03",
+                "请写 7d、12h 这样的时长，或 今天、'昨天 18:00'、2027-01-03。"
+            ))
+        })
     }
 }
 
@@ -35,8 +40,8 @@ impl When {
             None => (written, None),
         };
         let day: Date = match day {
-            "today" => now.date(),
-            "yesterday" => now.date().yesterday().ok()?,
+            "today" | "今天" => now.date(),
+            "yesterday" | "昨天" => now.date().yesterday().ok()?,
             _ => day.parse().ok()?,
         };
         let at = |day: Date, time: Time| now.time_zone().to_timestamp(day.to_datetime(time)).ok();

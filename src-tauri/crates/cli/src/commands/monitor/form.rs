@@ -15,53 +15,69 @@ use tokenpace_api::monitor::{Draft, Limits, Schedule, Spec, Task, WebhookChoice,
 #[derive(clap::Args)]
 pub struct Form {
     /// What to call it [default: its first model]
+    /// zh: 名称 [默认：第一个模型的名称]
     #[arg(long)]
     name: Option<String>,
     /// 15m, 6h, daily, weekly, or five cron fields in local time [default: 1h]
+    /// zh: 检查计划：15m、6h、daily、weekly，或按本地时间的五段 cron 表达式 [默认：1h]
     #[arg(long, visible_aliases = ["cron", "schedule"], value_name = "WHEN")]
     every: Option<String>,
     /// ping: alive or not; stream: speed too; full: a full grade, in 3 requests; agent: a small agent task, for the cache and tool calls; checkup: the cheap checks and the fingerprint [default: stream]
+    /// zh: 每次检查的内容。ping：是否可用；stream：另测速度；full：用 3 个请求做完整评级；agent：小型智能体任务，检查缓存与工具调用；checkup：低成本的体检项目和指纹 [默认：stream]
     #[arg(long, value_parser = probes_parser())]
     probe: Option<Probe>,
     /// Rounds in a check [default: 1, or one for each of --prompts]
+    /// zh: 每次检查的轮数 [默认：1，或 --prompts 中每条一轮]
     #[arg(long, value_name = "N")]
     iterations: Option<u32>,
     /// Replaces the stream probe's prompt
+    /// zh: 替换流式测试的提示词
     #[arg(long, value_name = "T", allow_hyphen_values = true)]
     prompt: Option<String>,
     #[command(flatten)]
     prompts: PromptFlags,
     /// The cap on output tokens [default: 512]
+    /// zh: 输出 token 上限 [默认：512]
     #[arg(long, value_name = "N")]
     max_tokens: Option<u32>,
     /// Seconds for each request [default: 60]
+    /// zh: 每个请求的时限（秒）[默认：60]
     #[arg(long, value_name = "S")]
     timeout: Option<f64>,
     /// The most requests a day [default: twice the planned use, and 10]
+    /// zh: 每天最多请求数 [默认：计划用量的两倍再加 10]
     #[arg(long, value_name = "N")]
     max_requests: Option<u32>,
     /// The most US dollars a day
+    /// zh: 每天最多花费（美元）
     #[arg(long, value_name = "USD")]
     max_cost: Option<f64>,
     /// Alert when the answer takes longer to start: 2s, 800ms, or none
+    /// zh: 首个回答超过此时长则提醒：2s、800ms，或 none（不限）
     #[arg(long, value_name = "TIME", value_parser = Limit::time)]
     max_first_answer: Option<Limit>,
     /// Alert when the whole reply takes longer: 20s, or none
+    /// zh: 总耗时超过此时长则提醒：20s，或 none（不限）
     #[arg(long, value_name = "TIME", value_parser = Limit::time)]
     max_latency: Option<Limit>,
     /// Alert when decode speed is below this many tokens a second, or none
+    /// zh: 解码速度（token/秒）低于此值则提醒，或 none（不限）
     #[arg(long, value_name = "N", value_parser = Limit::number)]
     min_speed: Option<Limit>,
     /// Post alerts to this URL of Slack, Discord, Telegram, Feishu, DingTalk, WeCom, ntfy or your own; it goes into the keyring, and `none` removes it
+    /// zh: 把提醒发到此 URL，支持飞书、钉钉、企业微信、Slack、Discord、Telegram、ntfy 或自建服务；URL 会存入密钥环，填 `none` 则删除
     #[arg(long, value_name = "URL")]
     webhook: Option<String>,
     /// Post alerts to the URL in this environment variable of `monitor run`
+    /// zh: 把提醒发到 `monitor run` 的此环境变量中的 URL
     #[arg(long, value_name = "NAME", conflicts_with = "webhook")]
     webhook_env: Option<String>,
     /// Show desktop notifications [default: true]
+    /// zh: 在本机桌面通知 [默认：true]
     #[arg(long, value_name = "BOOL")]
     desktop: Option<bool>,
     /// Show the daily use, and save nothing
+    /// zh: 只显示每日用量，不保存
     #[arg(long)]
     dry_run: bool,
     #[command(flatten)]
@@ -75,15 +91,19 @@ pub struct Form {
 struct Limit(Option<f64>);
 
 impl Limit {
-    fn number(written: &str) -> Result<Self, &'static str> {
-        let number = || written.trim().parse().map_err(|_| "write a number, or none");
+    fn number(written: &str) -> Result<Self> {
+        let number = || {
+            written.trim().parse().map_err(|_| Error::invalid(text!("write a number, or none", "请输入数字或 none。")))
+        };
         (written != "none").then(number).transpose().map(Self)
     }
 
     /// In seconds.
-    fn time(written: &str) -> Result<Self, &'static str> {
+    fn time(written: &str) -> Result<Self> {
         let with_unit = |_| written.parse::<jiff::SignedDuration>().map(|time| Self(Some(time.as_secs_f64())));
-        Self::number(written).or_else(with_unit).map_err(|_| "write a time such as 2s or 800ms, or none")
+        Self::number(written).or_else(with_unit).map_err(|_| {
+            Error::invalid(text!("write a time such as 2s or 800ms, or none", "请输入 2s、800ms 这样的时长，或 none。"))
+        })
     }
 }
 
@@ -121,13 +141,18 @@ impl Form {
         let saved = with_consent(self.models.yes, |agreed| save(core, draft.clone(), agreed));
         for provider in &added {
             match saved {
-                Ok(_) => print::note(format_args!("Saved {} as the provider {}.", provider.url, provider.id)),
+                Ok(_) => print::note(text!(
+                    "Saved {} as the provider {}.",
+                    "已将 {} 保存为服务商 {}。",
+                    provider.url,
+                    provider.id
+                )),
                 Err(_) => core.remove_provider(&provider.id)?,
             }
         }
         let saved = view(core, &saved?)?;
         app.show(&json!({ "monitor": saved, "daily_use": daily }), || {
-            print::line(format_args!("Saved {}.", saved.name))
+            print::line(text!("Saved {}.", "已保存 {}。", saved.name))
         })?;
         super::list::note_if_idle(&overview(core)?);
         Ok(())

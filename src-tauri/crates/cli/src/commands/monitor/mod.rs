@@ -7,7 +7,7 @@ pub use list::note_if_idle;
 use crate::app::{App, Exit};
 use crate::print;
 use serde_json::json;
-use tokenpace_api::base::Result;
+use tokenpace_api::base::{Result, text};
 use tokenpace_api::monitor::{Draft, WebhookChoice, check_now, draft_of, pause, remove, resume, try_webhook, view};
 
 #[derive(clap::Args)]
@@ -23,10 +23,13 @@ pub struct Args {
 #[derive(clap::Subcommand)]
 enum Action {
     /// List the monitors with their recent checks; the default
+    /// zh: 列出监控及其最近的检查（默认）
     List,
     /// Save a test on a schedule; by default one short request per model an hour
+    /// zh: 新建监控；默认每小时向每个模型发送一个短请求
     Add(form::Form),
     /// Change what the flags name, and keep the rest
+    /// zh: 修改选项指定的内容，其余保持不变
     Edit {
         #[command(flatten)]
         which: Which,
@@ -34,18 +37,25 @@ enum Action {
         form: form::Form,
     },
     /// Stop checking until resumed
+    /// zh: 暂停检查，直到恢复
     Pause(Which),
     /// Check again, models with spent quota too
+    /// zh: 恢复检查，包括配额用完的模型
     Resume(Which),
     /// Remove a monitor; its checks stay in the history
+    /// zh: 删除监控；它的检查记录会保留在历史中
     Remove(Which),
     /// Check now, along with whatever else is due
+    /// zh: 立即检查，并执行其他到期的检查
     Check(Which),
     /// Send a test message to a monitor's webhook
+    /// zh: 向监控的 Webhook 发送测试消息
     TestWebhook(Which),
     /// Run the monitors without the window, until Ctrl-C
+    /// zh: 不打开窗口运行监控，按 Ctrl-C 停止
     Run {
         /// Run what is due and exit, with 1 if a model is down or past a limit
+        /// zh: 执行到期的检查后退出；有模型不可用或超出限值时，退出码为 1
         #[arg(long)]
         once: bool,
     },
@@ -54,6 +64,7 @@ enum Action {
 #[derive(clap::Args)]
 struct Which {
     /// A monitor's name or id
+    /// zh: 监控的名称或 ID
     monitor: String,
 }
 
@@ -68,12 +79,18 @@ pub fn run(args: Args, app: &App) -> Result<Exit> {
         Action::Remove(Which { monitor }) => {
             let gone = view(core, &monitor)?;
             remove(core, &gone.id)?;
-            let words = format!("Removed {}; its checks stay in the history.", gone.name);
+            let words = text!(
+                "Removed {}; its checks stay in the history.",
+                "已删除 {}；它的检查记录会保留在历史中。",
+                gone.name
+            );
             app.show(&json!({ "removed": gone.id }), || print::line(words))?;
         }
         Action::TestWebhook(Which { monitor }) => {
             try_webhook(core, WebhookChoice::SameAs { monitor }, false)?;
-            app.show(&json!({ "sent": true }), || print::line("The webhook took the test message."))?;
+            app.show(&json!({ "sent": true }), || {
+                print::line(text!("The webhook took the test message.", "Webhook 已收到测试消息。"))
+            })?;
         }
         Action::Check(Which { monitor }) => return check_now(core, &monitor).and_then(|()| serve::once(app)),
         Action::Run { once: true } => return serve::once(app),

@@ -8,7 +8,7 @@ use jiff::Timestamp;
 use serde_json::json;
 use std::io::{Write, stdout};
 use std::sync::mpsc;
-use tokenpace_api::base::Result;
+use tokenpace_api::base::{Result, text};
 use tokenpace_api::core::plain_json;
 use tokenpace_api::monitor::{Halt, Health, Report, Scheduler, count_active};
 use tokenpace_api::report::inert_json;
@@ -18,7 +18,10 @@ pub fn once(app: &App) -> Result<Exit> {
     Scheduler::new(app.core()?, Timestamp::now, move |report| drop(sender.send(report))).run_due()?;
     let reports: Vec<Report> = reports.try_iter().collect();
     app.show(&json!({ "reports": reports }), || match reports.is_empty() {
-        true => print::line("No check was due, or another Tokenpace took it."),
+        true => print::line(text!(
+            "No check was due, or another Tokenpace took it.",
+            "没有到期的检查，或已由另一个 Tokenpace 执行。"
+        )),
         false => reports.iter().for_each(show),
     })?;
     let mut checks = reports.iter().flat_map(|report| &report.checks);
@@ -30,9 +33,11 @@ pub fn until_stopped(app: &App) -> Result<Exit> {
     let (core, halt, json) = (app.core()?, Halt::default(), app.json);
     let (stopping, stopped_core) = (halt.clone(), core.clone());
     interrupt::on_ctrl_c(move || stopping.now(&stopped_core));
-    print::note(format_args!(
+    let active = count_active(core)?;
+    print::note(text!(
         "Active monitors: {}. Changes are picked up as they are made; Ctrl-C stops.",
-        count_active(core)?
+        "正在运行 {} 个监控。更改会即时生效；按 Ctrl-C 停止。",
+        active
     ));
     let on_report = move |report: Report| match json {
         true => print::check(writeln!(stdout(), "{}", inert_json(&plain_json(&report).to_string()))),
@@ -45,8 +50,8 @@ pub fn until_stopped(app: &App) -> Result<Exit> {
 fn show(report: &Report) {
     let lead = format!("{}  {}", time(report.at), report.monitor);
     for check in &report.checks {
-        print::line(format_args!("{lead}  {}: {}", check.name, in_words(&check.finding)));
+        print::line(text!("{lead}  {}: {}", "{lead}  {}：{}", check.name, in_words(&check.finding)));
     }
-    report.alerts.iter().for_each(|alert| print::line(format_args!("{lead}  ALERT: {}", alert.sentence)));
-    report.problem.iter().for_each(|problem| print::warning(format_args!("{}: {problem}", report.monitor)));
+    report.alerts.iter().for_each(|alert| print::line(text!("{lead}  ALERT: {}", "{lead}  提醒：{}", alert.sentence)));
+    report.problem.iter().for_each(|problem| print::warning(text!("{}: {problem}", "{}：{problem}", report.monitor)));
 }

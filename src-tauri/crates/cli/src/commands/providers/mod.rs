@@ -5,21 +5,26 @@ mod trial;
 use super::keys::{self, place, read_input};
 use crate::app::{App, Exit};
 use crate::confirm::confirm;
-use crate::print;
+use crate::{language::say, print};
 use fields::Fields;
 use serde_json::json;
 use std::io::{IsTerminal, stdin};
 use std::path::Path;
-use tokenpace_api::base::{Error, Result, text};
+use tokenpace_api::base::{Error, Result, Text, text};
 use tokenpace_api::core::{Core, KeyPlace, Preset, ProviderDraft, ProviderView, presets, read_pasted};
 
 #[derive(clap::Args)]
-#[command(after_help = "Examples:
+#[command(after_help = say(text!("Examples:
   tokenpace providers add groq --ask-key
   tokenpace providers add http://192.168.1.20:8080 --name home --parallel 2
   tokenpace providers add -                  Then paste a curl command
   tokenpace providers import                 From Claude Code, Codex, cc-switch and OpenClaw
-  tokenpace providers test home --raw")]
+  tokenpace providers test home --raw", "示例：
+  tokenpace providers add groq --ask-key
+  tokenpace providers add http://192.168.1.20:8080 --name home --parallel 2
+  tokenpace providers add -                  然后粘贴 curl 命令
+  tokenpace providers import                 从 Claude Code、Codex、cc-switch 和 OpenClaw 导入
+  tokenpace providers test home --raw")))]
 pub struct Args {
     #[command(subcommand)]
     action: Option<Action>,
@@ -28,37 +33,52 @@ pub struct Args {
 #[derive(clap::Subcommand)]
 enum Action {
     /// List the saved providers
+    /// zh: 列出已保存的服务商
     List,
     /// List the presets, which --provider takes without saving
+    /// zh: 列出预设，它们无需保存即可用于 --provider
     Presets,
     /// Save a provider
+    /// zh: 添加服务商
     Add {
         /// A preset, a URL or a curl command; `-` reads it from standard input
+        /// zh: 预设、URL 或 curl 命令；`-` 表示从标准输入读取
         #[arg(required_unless_present = "url")]
         source: Option<String>,
         #[command(flatten)]
         fields: Fields,
     },
     /// Change a saved provider
+    /// zh: 修改已保存的服务商
     Edit {
+        /// A saved provider
+        /// zh: 已保存的服务商
         provider: String,
         #[command(flatten)]
         fields: Fields,
     },
     /// Delete a provider and its key; its history stays
+    /// zh: 删除服务商及其密钥；它的历史记录会保留
     Remove {
+        /// A saved provider
+        /// zh: 已保存的服务商
         provider: String,
         /// Do not ask before deleting a key
+        /// zh: 删除密钥前不询问
         #[arg(long, short)]
         yes: bool,
     },
     /// Make one real, tiny request
+    /// zh: 发送一个很小的真实请求
     Test(trial::Args),
     /// Add providers from Claude Code, Codex, cc-switch, LiteLLM or OpenClaw, and what `discover` finds
+    /// zh: 从 Claude Code、Codex、cc-switch、LiteLLM 或 OpenClaw 导入服务商，也包括 `discover` 找到的
     Import(import::Args),
     /// Look for local servers on their usual ports, and for keys in the environment
+    /// zh: 在常用端口上查找本机服务器，并在环境变量中查找密钥
     Discover {
         /// Save all that is found
+        /// zh: 保存找到的全部服务商
         #[arg(long)]
         add: bool,
     },
@@ -71,15 +91,27 @@ pub fn run(args: Args, app: &App) -> Result<Exit> {
             let providers = core.providers()?;
             app.show(&json!({ "providers": providers }), || {
                 list(&providers);
-                print::note("Presets need no saving; list them with: tokenpace providers presets");
+                print::note(text!(
+                    "Presets need no saving; list them with: tokenpace providers presets",
+                    "预设无需保存即可使用；列出预设：tokenpace providers presets"
+                ));
             })?;
         }
         Action::Presets => app.show(&json!({ "presets": presets() }), || {
             let row = |preset: &Preset| {
                 let variable = preset.all_variables().next().cloned().unwrap_or_default();
-                vec![preset.id.clone(), preset.name.en.clone(), variable, preset.key_url.clone().unwrap_or_default()]
+                let key_url = Text::verbatim(preset.key_url.clone().unwrap_or_default());
+                vec![Text::verbatim(&preset.id), preset.name.clone(), Text::verbatim(variable), key_url]
             };
-            print::rows(&["Preset", "Name", "Key variable", "Get a key at"], presets().iter().map(row));
+            print::rows(
+                [
+                    text!("Preset", "预设"),
+                    text!("Name", "名称"),
+                    text!("Key variable", "密钥变量"),
+                    text!("Get a key at", "获取密钥"),
+                ],
+                presets().iter().map(row),
+            );
         })?,
         Action::Add { source, fields } => {
             // Only a command brings headers that an empty value could remove.
@@ -94,10 +126,13 @@ pub fn run(args: Args, app: &App) -> Result<Exit> {
         }
         Action::Remove { provider, yes } => {
             let has_key = core.provider(&provider).is_ok_and(|saved| saved.has_key);
-            confirm(format_args!("Delete {provider} and its saved key?"), yes || !has_key)?;
+            confirm(
+                text!("Delete {provider} and its saved key?", "是否删除 {provider} 及其已保存的密钥？"),
+                yes || !has_key,
+            )?;
             core.remove_provider(&provider)?;
             app.show(&json!({ "removed": provider }), || {
-                print::line(format_args!("Removed {provider}. Its history stays."))
+                print::line(text!("Removed {provider}. Its history stays.", "已删除 {provider}。它的历史记录会保留。"))
             })?;
         }
         Action::Test(args) => return trial::run(args, app),
@@ -109,10 +144,19 @@ pub fn run(args: Args, app: &App) -> Result<Exit> {
 
 fn list(providers: &[ProviderView]) {
     let row = |view: &ProviderView| {
-        let url = if view.simulated { "simulated" } else { &view.url };
-        vec![view.id.clone(), view.name.en.clone(), url.into(), view.protocol.to_string(), place(view)]
+        let url = if view.simulated { text!("simulated", "模拟") } else { Text::verbatim(&view.url) };
+        vec![Text::verbatim(&view.id), view.name.clone(), url, Text::verbatim(view.protocol.name()), place(view)]
     };
-    print::rows(&["Provider", "Name", "Address", "Protocol", "Key"], providers.iter().map(row));
+    print::rows(
+        [
+            text!("Provider", "服务商"),
+            text!("Name", "名称"),
+            text!("Address", "地址"),
+            text!("Protocol", "协议"),
+            text!("Key", "密钥"),
+        ],
+        providers.iter().map(row),
+    );
 }
 
 fn draft_from(core: &Core, source: Option<String>) -> Result<ProviderDraft> {
@@ -120,7 +164,10 @@ fn draft_from(core: &Core, source: Option<String>) -> Result<ProviderDraft> {
         None => return Ok(ProviderDraft::default()),
         Some(dash) if dash == "-" => {
             if stdin().is_terminal() {
-                print::note("Paste a curl command, then press Enter and Ctrl-D.");
+                print::note(text!(
+                    "Paste a curl command, then press Enter and Ctrl-D.",
+                    "请粘贴 curl 命令，然后按回车键和 Ctrl-D。"
+                ));
             }
             read_input()?
         }
@@ -152,7 +199,7 @@ fn save(app: &App, draft: ProviderDraft, fields: Fields) -> Result<()> {
     app.show(&saved, || {
         list(std::slice::from_ref(&saved));
         let next = if saved.needs_key && saved.key == KeyPlace::None { "keys set" } else { "providers test" };
-        print::note(format_args!("Saved. Next: tokenpace {next} {}", saved.id));
+        print::note(text!("Saved. Next: tokenpace {next} {}", "已保存。下一步：tokenpace {next} {}", saved.id));
     })
 }
 
@@ -163,15 +210,21 @@ fn discover(app: &App, add: bool) -> Result<()> {
     let added = added.collect::<Result<Vec<_>>>()?;
     app.show(&json!({ "found": found, "added": added }), || {
         if found.is_empty() {
-            print::line("Nothing new: no local server answers on its usual port, and no key is in the environment.");
+            print::line(text!(
+                "Nothing new: no local server answers on its usual port, and no key is in the environment.",
+                "没有新发现：常用端口上没有本机服务器响应，环境变量中也没有密钥。"
+            ));
         } else if add {
             list(&added);
         } else {
             print::rows(
-                &["Provider", "Found"],
-                found.iter().map(|it| vec![it.draft.name.clone(), it.description.en.clone()]),
+                [text!("Provider", "服务商"), text!("Found", "来源")],
+                found.iter().map(|it| vec![Text::verbatim(&it.draft.name), it.description.clone()]),
             );
-            print::note("Save them with: tokenpace providers discover --add");
+            print::note(text!(
+                "Save them with: tokenpace providers discover --add",
+                "保存它们：tokenpace providers discover --add"
+            ));
         }
     })
 }

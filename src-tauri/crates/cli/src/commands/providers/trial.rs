@@ -8,15 +8,19 @@ use tokenpace_api::measure::Wire;
 #[derive(clap::Args)]
 pub struct Args {
     /// The same as --provider
+    /// zh: 同 --provider
     #[arg(value_name = "PROVIDER", conflicts_with = "provider")]
     named: Option<String>,
     /// The model to ask [default: listed ones, until one answers]
+    /// zh: 要请求的模型 [默认：依次尝试列出的模型，直到有一个回答]
     #[arg(long, value_name = "M")]
     model: Option<String>,
     /// Show the request and the reply as sent and received, without the key
+    /// zh: 显示实际收发的请求和回复，不含密钥
     #[arg(long)]
     raw: bool,
     /// Print only the request, as a curl command that reads $TOKENPACE_API_KEY
+    /// zh: 只把请求输出为 curl 命令，其中的密钥取自 $TOKENPACE_API_KEY
     #[arg(long, conflicts_with = "raw")]
     curl: bool,
     #[command(flatten)]

@@ -4,7 +4,7 @@ use crate::app::{App, Exit};
 use crate::{confirm::confirm, interrupt, print};
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use std::path::PathBuf;
-use tokenpace_api::base::{Error, Result, Unit, text};
+use tokenpace_api::base::{DASH, Error, Result, Text, Unit, text};
 use tokenpace_api::core::plain_json;
 use tokenpace_api::measure::{CancellationToken, Metric};
 use tokenpace_api::openclaw::Environment;
@@ -23,27 +23,35 @@ pub struct Args {
     #[command(subcommand)]
     action: Option<Action>,
     /// default, agent, batch, or your own
+    /// zh: 权重：default、agent、batch 或自定义权重
     #[arg(long, global = true, visible_alias = "profile", value_name = "NAME", default_value = DEFAULT_PROFILE)]
     weights: String,
     /// With the agent weights: what an hour of waiting is worth, in US dollars [default: as in the window, or 10]
+    /// zh: 使用 agent 权重时，一小时等待的价值（美元）[默认：窗口中的设置，或 10]
     #[arg(long, global = true, value_name = "USD")]
     hour_worth: Option<f64>,
     /// How far back to look
+    /// zh: 回看多少天
     #[arg(long, global = true, value_name = "N", default_value_t = Query::default().days)]
     days: u32,
     /// How many fallbacks to choose
+    /// zh: 备用数量
     #[arg(long, global = true, value_name = "N", default_value_t = Query::default().fallbacks)]
     fallbacks: u32,
     /// Take only models that passed this percentage of their newest quality suite
+    /// zh: 质量下限：只选最近一次质量测试的通过率达到此百分比的模型
     #[arg(long, global = true, value_name = "PERCENT", value_parser = clap::value_parser!(u8).range(0..=100))]
     min_quality: Option<u8>,
     /// Your own choice of primary, as provider/model
+    /// zh: 自行指定主力，写成 服务商/模型
     #[arg(long, global = true, value_name = "M")]
     primary: Option<String>,
     /// Models to leave out, as provider/model
+    /// zh: 要排除的模型，写成 服务商/模型
     #[arg(long, global = true, value_name = "A,B", value_delimiter = ',')]
     exclude: Vec<String>,
     /// Choose among the demo's simulated models
+    /// zh: 在演示的模拟模型中选择
     #[arg(long, global = true)]
     demo: bool,
 }
@@ -51,33 +59,45 @@ pub struct Args {
 #[derive(clap::Subcommand)]
 enum Action {
     /// Print the route as OpenClaw's or LiteLLM's config
+    /// zh: 把路由输出为 OpenClaw 或 LiteLLM 的配置
     Export {
+        /// Whose config to write
+        /// zh: 配置的格式
         #[arg(value_parser = format_parser())]
         format: Format,
         /// Write it to this file
+        /// zh: 写入此文件
         #[arg(long, short, value_name = "F")]
         output: Option<PathBuf>,
     },
     /// Show the change to OpenClaw's config, check the models, and make it
+    /// zh: 显示对 OpenClaw 配置的更改，检查模型后应用
     Apply {
         /// Show the change, and stop there
+        /// zh: 只显示更改，不应用
         #[arg(long)]
         dry_run: bool,
         /// Agree to the change
+        /// zh: 同意此更改
         #[arg(long, short)]
         yes: bool,
     },
     /// Accept a fault that a check-up found, so that it no longer keeps the model out
+    /// zh: 接受体检发现的问题，使模型不再因此被排除
     Accept {
         /// As provider/model
+        /// zh: 写成 服务商/模型
         model: String,
         /// As the check-up names it, such as context or identity
+        /// zh: 体检项目的名称，例如 context 或 identity
         check: String,
         /// Take the acceptance back
+        /// zh: 撤回接受
         #[arg(long)]
         undo: bool,
     },
     /// List the weight profiles, or keep one of your own
+    /// zh: 列出各组权重，或保存自定义权重
     Weights(weights::Args),
 }
 
@@ -99,7 +119,7 @@ pub fn run(mut args: Args, app: &App) -> Result<Exit> {
             output.iter().try_for_each(|file| write_file(file, exported.content.as_bytes()))?;
             app.show(&exported, || {
                 match &output {
-                    Some(file) => print::note(format_args!("Wrote {}", file.display())),
+                    Some(file) => print::wrote(file),
                     None => print::lines(exported.content.trim_end()),
                 }
                 exported.notes.iter().for_each(print::note);
@@ -160,44 +180,60 @@ fn accept(app: &App, route: &Route, name: &str, check: &str, accepted: bool) -> 
 
 fn show(app: &App, route: &Route) -> Result<Exit> {
     app.show(route, || {
-        print::line(format_args!("{}{}", if route.simulated { "Simulated: " } else { "" }, route.sentence));
+        let label = if route.simulated { text!("Simulated: ", "模拟数据：") } else { Text::default() };
+        print::line(format_args!("{label}{}", route.sentence));
         if !route.models.is_empty() {
             let by_races = route.hour_worth.is_some();
-            let [first, second] = if by_races { ["A task", "Cost"] } else { ["Grade", "First answer"] };
-            let titles = ["Role", "Model", first, second, "Quality", "Runs", "Why"];
-            print::rows(&titles, route.models.iter().enumerate().map(|(place, model)| row(place, model, by_races)));
+            let [first, second] = if by_races {
+                [text!("A task", "每个任务"), text!("Cost", "费用")]
+            } else {
+                [text!("Grade", "评级"), text!("First answer", "首个回答")]
+            };
+            let titles = [
+                text!("Role", "角色"),
+                text!("Model", "模型"),
+                first,
+                second,
+                text!("Quality", "质量"),
+                text!("Runs", "运行次数"),
+                text!("Why", "原因"),
+            ];
+            print::rows(titles, route.models.iter().enumerate().map(|(place, model)| row(place, model, by_races)));
         } else if route.has_other_kind && !route.simulated {
-            print::note("For the demo's simulated models, add --demo.");
+            print::note(text!("For the demo's simulated models, add --demo.", "要查看演示的模拟模型，请加 --demo。"));
         }
         route.caveat.iter().for_each(print::note);
     })?;
     Ok(Exit::Done.missed_if(route.primary.is_none()))
 }
 
-fn row(place: usize, model: &Candidate, by_races: bool) -> Vec<String> {
+fn row(place: usize, model: &Candidate, by_races: bool) -> Vec<Text> {
     let role = match model.role {
-        Role::Primary => "primary".into(),
-        Role::Fallback => format!("fallback {place}"),
-        _ => String::new(),
+        Role::Primary => text!("primary", "主力"),
+        Role::Fallback => text!("fallback {place}", "备用 {place}"),
+        _ => Text::default(),
     };
     let summary = &model.summary;
-    let partial = if summary.partial { " partial" } else { "" };
+    let partial = if summary.partial { text!(" partial", "（不完整）") } else { Text::default() };
     let [first, second] = if by_races {
         let facts = model.agent.as_ref().map(|agent| &agent.facts);
         let (time, cost) = (facts.and_then(|it| Some(it.task_s? * 1e3)), facts.and_then(|it| it.cost_per_task));
-        [figure(Unit::Milliseconds, time).en, figure(Unit::Dollars, cost).en]
+        [figure(Unit::Milliseconds, time), figure(Unit::Dollars, cost)]
     } else {
-        let grade = summary.grade.zip(summary.score).map(|(grade, score)| format!("{grade} {score}{partial}"));
-        [grade.unwrap_or_else(|| "–".into()), median_cell(summary, Metric::TtfaMs).en]
+        let grade = summary
+            .grade
+            .zip(summary.score)
+            .map(|(grade, score)| text!("{grade} {score}{partial}", "{grade} {score}{partial}"));
+        [grade.unwrap_or_else(|| Text::verbatim(DASH)), median_cell(summary, Metric::TtfaMs)]
     };
     vec![
         role,
-        model.name.clone(),
+        Text::verbatim(&model.name),
         first,
         second,
-        figure(Unit::Share, model.quality.as_ref().map(|quality| quality.share)).en,
-        model.runs.to_string(),
-        model.reason.en.clone(),
+        figure(Unit::Share, model.quality.as_ref().map(|quality| quality.share)),
+        Text::verbatim(model.runs.to_string()),
+        model.reason.clone(),
     ]
 }
 
@@ -205,17 +241,27 @@ fn change_openclaw(app: &App, route: &Route, dry_run: bool, yes: bool) -> Result
     let environment = Environment::current();
     let shown = preview(&environment, route)?;
     let change = &shown.change;
-    let say = |words: String| if app.json { print::note(words) } else { print::line(words) };
-    say(format!("{} in {}", change.setting, change.file.display()));
+    let say = |words: Text| if app.json { print::note(words) } else { print::line(words) };
+    say(text!("{0} in {1}", "{1} 中的 {0}", change.setting, change.file.display()));
     for (sign, setting) in [('-', &change.before), ('+', &change.after)].into_iter().filter(|_| shown.is_needed) {
-        setting.lines().for_each(|line| say(format!("{sign} {line}")));
+        setting.lines().for_each(|line| say(Text::verbatim(format!("{sign} {line}"))));
     }
     shown.notes.iter().for_each(print::note);
     if dry_run || !shown.is_needed {
-        let outcome = if shown.is_needed { "Nothing was changed." } else { "OpenClaw uses this route already." };
+        let outcome = if shown.is_needed {
+            text!("Nothing was changed.", "未作任何更改。")
+        } else {
+            text!("OpenClaw uses this route already.", "OpenClaw 已在使用此线路。")
+        };
         return app.show(&shown, || print::line(outcome)).map(|()| Exit::Done);
     }
-    confirm("Check each model with a tool round trip at an agent's context size, then make this change?", yes)?;
+    confirm(
+        text!(
+            "Check each model with a tool round trip at an agent's context size, then make this change?",
+            "先按智能体的上下文长度对每个模型做一次工具调用检查，再应用此更改。是否继续？"
+        ),
+        yes,
+    )?;
     let stop = CancellationToken::new();
     let stopping = stop.clone();
     interrupt::on_ctrl_c(move || stopping.cancel());
@@ -226,7 +272,7 @@ fn change_openclaw(app: &App, route: &Route, dry_run: bool, yes: bool) -> Result
         let is_unfit = |link: &&Candidate| outcome.checks.iter().any(|it| it.model == link.model && !it.check.fit);
         let unfit: Vec<_> = route.models.iter().filter(is_unfit).map(|link| link.name.as_str()).collect();
         if !unfit.is_empty() {
-            print::note(format_args!("Add: --exclude '{}'", unfit.join(",")));
+            print::note(text!("Add: --exclude '{}'", "请加上：--exclude '{}'", unfit.join(",")));
         }
     })?;
     match outcome.applied {
