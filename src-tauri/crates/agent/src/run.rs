@@ -1,29 +1,27 @@
 //! Runs a race: each task on every model, before the next task.
 
-use crate::gate::SpendingCap;
 use crate::task::ping;
-use crate::{Ending, Gate, Options, Record, Script, Trace, run_task};
+use crate::{Ending, Options, Record, Script, Trace, run_task};
 use futures_util::{StreamExt, stream};
 use std::cell::RefCell;
 use tokenpace_base::Result;
 use tokenpace_core::{Core, Lane, ModelRef, Plan, RunHandle, RunKind, Runner};
-use tokenpace_cost::{Budget, Prices};
-use tokenpace_measure::Request;
+use tokenpace_cost::{Budget, Gate, Prices, SpendingCap};
 
 pub fn start_race(core: &Core, models: Vec<ModelRef>, options: Options) -> Result<RunHandle> {
     options.check()?;
     let cap = options.max_cost.map(|dollars| spending_cap(core, &models, dollars)).transpose()?;
     let plan = Plan::new(RunKind::Agent, models, options.settings());
     core.start(Plan { requests_per_model: options.requests_per_model(), ..plan }, async move |runner| {
-        race(runner, &options, &Gate::open().within(cap)).await;
+        race(runner, &options, &Gate::open().within(cap.as_ref())).await;
         Ok(())
     })
 }
 
-/// The whole of a run of [`RunKind::Agent`], for a caller with a cap of its own: each attempt needs `may_send`'s leave.
-pub async fn run_on(runner: &Runner, options: &Options, may_send: &dyn Fn(&Lane, &Request) -> bool) -> Result<()> {
+/// The whole of a run of [`RunKind::Agent`], for a caller with a cap of its own.
+pub async fn run_on(runner: &Runner, options: &Options, gate: &Gate<'_>) -> Result<()> {
     options.check()?;
-    race(runner, options, &Gate::new(may_send)).await;
+    race(runner, options, gate).await;
     Ok(())
 }
 

@@ -2,10 +2,11 @@
 
 use crate::ending::{mentions, refusal, silent_cut};
 use crate::options::ASKED_TOKENS;
-use crate::{Bill, Call, Ending, Gate, Script, Step, Trace};
+use crate::{Bill, Call, Ending, Script, Step, Trace};
 use jiff::Timestamp;
 use std::time::Duration;
 use tokenpace_core::{Batch, Lane, Measured, Runner};
+use tokenpace_cost::{Gate, Tokens};
 use tokenpace_measure::{Cause, Flag, Probe, Problem, Request, Role, Sample, Status, Tool};
 
 /// Before each new attempt at a step, as the vendors' own clients pause.
@@ -65,8 +66,13 @@ pub async fn run_task(runner: &Runner, lane: &Lane, script: &Script, first_round
 pub(crate) async fn ping(runner: &Runner, lane: &Lane, gate: &Gate<'_>, tools: &[Tool]) -> bool {
     let request = Request { tools: tools.to_vec(), ..Batch::ping(&runner.settings).request(0).clone() };
     lane.plan_one_more();
-    let sent = gate.send(runner, lane, (Probe::Ping, 0), &request, PING_INPUT).await;
+    let sent = gate.send(runner, lane, (Probe::Ping, 0), &request, &at_most(PING_INPUT)).await;
     sent.measured.is_some_and(|measured| measured.sample.is_ok())
+}
+
+/// `input` is the most tokens that the server is likely to count, and it may write them all to its cache.
+fn at_most(input: u32) -> impl Fn(&Request) -> Tokens {
+    move |request| Tokens { input, cache_write: input, output: request.cap, ..Tokens::default() }
 }
 
 impl Task<'_> {
@@ -113,7 +119,8 @@ impl Task<'_> {
     async fn send(&mut self, step: &mut Step, round: u32) -> Result<Measured, Option<Ending>> {
         let most_input = (f64::from(self.sent) * self.thrift) as u32;
         loop {
-            let sent = self.gate.send(self.runner, self.lane, (Probe::Step, round), &self.request, most_input).await;
+            let sent =
+                self.gate.send(self.runner, self.lane, (Probe::Step, round), &self.request, &at_most(most_input)).await;
             let measured = sent.measured.ok_or(sent.was_denied.then_some(Ending::SpendingCap))?;
             // The runner's other retries only learn what the model needs, which an agent would know.
             let is_put_off = |sample: &&Sample| matches!(sample.cause, Some(Cause::RateLimit | Cause::Loading));

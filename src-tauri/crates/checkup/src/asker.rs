@@ -3,7 +3,7 @@
 use crate::{Fact, Gap, Sent, Step};
 use std::cell::{Cell, RefCell};
 use tokenpace_core::{Lane, Measured, Runner};
-use tokenpace_cost::{Budget, Reservation, Tariff, Tokens};
+use tokenpace_cost::{Gate, Tokens};
 use tokenpace_measure::{Flag, Probe, Problem, Reply, Request, Sample, Status, Turn, count_tokens};
 
 /// Requests that one model may have sent again after a server's hiccup.
@@ -99,8 +99,7 @@ pub(crate) fn failure_or<'a>(seen: impl IntoIterator<Item = &'a Seen>, otherwise
 pub(crate) struct Asker<'a> {
     pub lane: &'a Lane,
     runner: &'a Runner,
-    may_send: &'a dyn Fn(&Lane, &Request) -> bool,
-    budget: Option<(&'a Budget, &'a Tariff)>,
+    gate: Gate<'a>,
     pub sent: RefCell<Vec<Sent>>,
     pub has_answered: Cell<bool>,
     rounds: Cell<u32>,
@@ -112,17 +111,11 @@ pub(crate) struct Asker<'a> {
 }
 
 impl<'a> Asker<'a> {
-    pub fn new(
-        runner: &'a Runner,
-        lane: &'a Lane,
-        may_send: &'a dyn Fn(&Lane, &Request) -> bool,
-        budget: Option<(&'a Budget, &'a Tariff)>,
-    ) -> Self {
+    pub fn new(runner: &'a Runner, lane: &'a Lane, gate: Gate<'a>) -> Self {
         Self {
             lane,
             runner,
-            may_send,
-            budget,
+            gate,
             sent: RefCell::default(),
             has_answered: Cell::new(false),
             rounds: Cell::new(0),
@@ -170,11 +163,11 @@ impl<'a> Asker<'a> {
         }
         self.rounds.update(|rounds| rounds + 1);
         let round = self.rounds.get();
-        let (cap, Measured { sample, reply, turn, botched_call, .. }) = match self.send(round, request).await {
-            Ok(sent) => sent,
-            Err(why) => return Seen::unsent(why),
+        let sent = self.gate.send(self.runner, self.lane, (Probe::Check, round), request, &|it| self.size(it)).await;
+        let Some(Measured { sample, reply, turn, botched_call, .. }) = sent.measured else {
+            return Seen::unsent(if sent.was_denied { Gap::SpendingCap } else { Gap::NotSent });
         };
-        let request = Request { cap, ..request.clone() };
+        let request = Request { cap: sent.output_cap, ..request.clone() };
         let counted = self
             .runner
             .off_thread(move || Ok(Seen { botched_call, ..Seen::of(&request, sample.sample, reply, turn) }))
@@ -183,45 +176,6 @@ impl<'a> Asker<'a> {
         self.sent.borrow_mut().push(Sent { step, round, tokens: seen.sent_tokens, answer_tokens: seen.text_tokens });
         self.learn(step, &seen);
         seen
-    }
-
-    /// Gives the cap that was sent too.
-    async fn send(&self, round: u32, request: &Request) -> Result<(u32, Measured), Gap> {
-        // Waiting here, for what other models' requests give back, keeps the money for the first attempt.
-        let held = RefCell::new(match self.budget {
-            Some((budget, tariff)) => {
-                Some(budget.wait_to_reserve(tariff, self.size(request)).await.ok_or(Gap::SpendingCap)?)
-            }
-            None => None,
-        });
-        let (cap, why) = (Cell::new(None), RefCell::new(Gap::NotSent));
-        let may_send = |attempt: &Request| {
-            let earlier = held.take();
-            if cap.replace(Some(attempt.cap)).is_some() {
-                self.settle(earlier, round);
-            } else {
-                drop(earlier);
-            }
-            held.replace(self.budget.and_then(|(budget, tariff)| budget.reserve(tariff, self.size(attempt))));
-            let is_allowed = held.borrow().is_some() == self.budget.is_some() && (self.may_send)(self.lane, attempt);
-            if !is_allowed {
-                held.take();
-                why.replace(Gap::SpendingCap);
-            }
-            is_allowed
-        };
-        let measured = self.runner.ask_while(self.lane, Probe::Check, round, request, &may_send).await;
-        self.settle(held.take(), round);
-        Ok((cap.get().unwrap_or(request.cap), measured.ok_or(why.into_inner())?))
-    }
-
-    /// Books the newest attempt of that round.
-    fn settle(&self, reservation: Option<Reservation<'_>>, round: u32) {
-        if let Some(reservation) = reservation
-            && let Some(sample) = self.runner.samples(self.lane).iter().rfind(|sample| sample.round == round)
-        {
-            reservation.settle(sample);
-        }
     }
 
     /// The most that a request may be counted as, by what this server has done so far.

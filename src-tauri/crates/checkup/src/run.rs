@@ -7,8 +7,7 @@ use std::cell::{Cell, RefCell};
 use std::time::{Duration, Instant};
 use tokenpace_base::Result;
 use tokenpace_core::{Core, Lane, ModelRef, Plan, RunHandle, RunKind, Runner};
-use tokenpace_cost::{Budget, Prices, Tariff};
-use tokenpace_measure::Request;
+use tokenpace_cost::{Budget, Gate, Prices, SpendingCap, Tariff};
 
 const EARLY: [Check; 7] = [
     Check::HiddenPrompt,
@@ -32,12 +31,12 @@ pub fn start(core: &Core, mut models: Vec<ModelRef>, options: Options) -> Result
     models.extend(added);
     let (settings, requests_per_model) = (options.settings(), options.usual_workload().count());
     let plan = Plan { kind: RunKind::Checkup, models, settings, requests_per_model, monitor: None };
-    core.start(plan, async move |runner| examine(runner, &options, is_reference_checked, &|_, _| true).await)
+    core.start(plan, async move |runner| examine(runner, &options, is_reference_checked, &Gate::open()).await)
 }
 
-/// The whole check-up of a run's models. Each attempt needs the leave of `may_send`.
-pub async fn run_on(runner: &Runner, options: &Options, may_send: &dyn Fn(&Lane, &Request) -> bool) -> Result<()> {
-    examine(runner, options, true, may_send).await
+/// The whole check-up of a run's models.
+pub async fn run_on(runner: &Runner, options: &Options, gate: &Gate<'_>) -> Result<()> {
+    examine(runner, options, true, gate).await
 }
 
 /// What the run needs to look up before it asks.
@@ -60,22 +59,18 @@ fn brief(core: &Core, models: &[(ModelRef, String)], reference: Option<ModelRef>
     })
 }
 
-async fn examine(
-    runner: &Runner,
-    options: &Options,
-    is_reference_checked: bool,
-    may_send: &dyn Fn(&Lane, &Request) -> bool,
-) -> Result<()> {
+async fn examine(runner: &Runner, options: &Options, is_reference_checked: bool, gate: &Gate<'_>) -> Result<()> {
     let url = |lane: &Lane| lane.access.as_ref().map(|access| access.provider.url.clone()).unwrap_or_default();
     let models: Vec<_> = runner.lanes.iter().map(|lane| (lane.target.clone(), url(lane))).collect();
     let (core, reference) = (runner.core.clone(), options.reference.clone());
     let Some(briefing) = runner.off_thread(move || brief(&core, &models, reference)).await else { return Ok(()) };
     let reference = runner.lanes.iter().position(|lane| Some(&lane.target) == briefing.reference.as_ref());
 
-    let budget = options.max_cost.map(Budget::new).transpose()?;
-    let askers: Vec<Asker> = (runner.lanes.iter().zip(&briefing.models))
-        .map(|(lane, (tariff, _))| Asker::new(runner, lane, may_send, budget.as_ref().zip(tariff.as_ref())))
-        .collect();
+    let priced = runner.lanes.iter().zip(&briefing.models);
+    let tariffs = priced.filter_map(|(lane, (tariff, _))| Some((lane.target.clone(), tariff.clone()?))).collect();
+    let cap = options.max_cost.map(Budget::new).transpose()?.map(|budget| SpendingCap { budget, tariffs });
+    let gate = gate.within(cap.as_ref());
+    let askers: Vec<Asker> = runner.lanes.iter().map(|lane| Asker::new(runner, lane, gate)).collect();
     let examinations: Vec<Examination> = (askers.iter().zip(&briefing.models))
         .map(|(asker, (tariff, context))| {
             let is_cheaper =

@@ -5,12 +5,11 @@ use crate::monitor::Monitor;
 use crate::reason::Reason;
 use crate::{Spec, Task, Used};
 use jiff::civil::Date;
-use std::cell::{Cell, RefCell};
-use std::collections::HashMap;
+use std::cell::Cell;
 use tokenpace_base::{Code, Result};
 use tokenpace_core::{Batch, Core, Lane, ModelRef, Run, Runner, Workload};
-use tokenpace_cost::{Budget, Prices, Reservation, Tariff, Tokens, spend_of_run};
-use tokenpace_measure::{Cause, Request};
+use tokenpace_cost::{Budget, Gate, Prices, SpendingCap, Tariff, Tokens, spend_of_run};
+use tokenpace_measure::Cause;
 
 /// The models that can be checked, and the others with the reason: no provider, or no price to keep the cap by.
 pub(crate) fn sort_models(core: &Core, monitor: &Monitor) -> (Vec<ModelRef>, Vec<(ModelRef, Reason)>) {
@@ -38,7 +37,7 @@ pub(crate) struct Allowance {
     /// The check's cost if every reply runs to its cap; 0 without a cap in money.
     pub most_dollars: f64,
     requests: Cell<u32>,
-    money: Option<(Budget, HashMap<ModelRef, Tariff>)>,
+    money: Option<SpendingCap>,
 }
 
 impl Allowance {
@@ -61,7 +60,7 @@ impl Allowance {
             if most_dollars > left {
                 return Err(Reason::DollarCap(cap));
             }
-            Ok((Budget::new(left)?, tariffs))
+            Ok(SpendingCap { budget: Budget::new(left)?, tariffs })
         });
         Ok(Self { most_dollars, requests: Cell::new(requests), money: money.transpose()? })
     }
@@ -78,40 +77,21 @@ impl Allowance {
 
     pub async fn ask(&self, runner: &Runner, lane: &Lane, batch: &Batch) {
         wait_for_tests(runner, lane).await;
-        let (earlier, held) = (runner.samples(lane).len(), RefCell::new(Vec::new()));
-        let may_send = |request: &Request| self.take(lane, request, &held);
-        runner.ask_while(lane, batch.probe, batch.round, batch.request(0), &may_send).await;
-        held.take().into_iter().zip(&runner.samples(lane)[earlier..]).for_each(|(money, sample)| money.settle(sample));
+        let may_send = || self.take_one();
+        let gate = Gate::new(&may_send).within(self.money.as_ref());
+        gate.send(runner, lane, (batch.probe, batch.round), batch.request(0), &Tokens::at_cap).await;
     }
 
-    /// Before each request, those that have ended are booked at their cost.
     pub async fn run(&self, runner: &Runner, task: Task) -> Result<()> {
         for lane in &runner.lanes {
             wait_for_tests(runner, lane).await;
         }
-        let ledgers: Vec<_> =
-            runner.lanes.iter().map(|_| (Cell::new(0), RefCell::<Vec<Reservation>>::default())).collect();
-        let may_send = |lane: &Lane, request: &Request| {
-            for (other, (booked, held)) in runner.lanes.iter().zip(&ledgers) {
-                let (samples, mut held) = (runner.samples(other), held.borrow_mut());
-                let ended = &samples[booked.replace(samples.len())..];
-                let count = ended.len().min(held.len());
-                held.drain(..count).zip(ended).for_each(|(money, sample)| money.settle(sample));
-            }
-            self.take(lane, request, &ledgers[lane.index].1)
-        };
-        task.run(runner, &may_send).await
+        task.run(runner, &Gate::new(&|| self.take_one()).within(self.money.as_ref())).await
     }
 
-    /// Whether one more request fits. Its money goes to `held`.
-    fn take<'a>(&'a self, lane: &Lane, request: &Request, held: &RefCell<Vec<Reservation<'a>>>) -> bool {
-        let Some(left) = self.requests.get().checked_sub(1) else { return false };
-        if let Some((budget, tariffs)) = &self.money {
-            let Some(money) = budget.reserve(&tariffs[&lane.target], Tokens::at_cap(request)) else { return false };
-            held.borrow_mut().push(money);
-        }
-        self.requests.set(left);
-        true
+    /// Whether one more request fits.
+    fn take_one(&self) -> bool {
+        self.requests.replace(self.requests.get().saturating_sub(1)) > 0
     }
 }
 

@@ -5,9 +5,8 @@ use serde::{Deserialize, Serialize};
 use tokenpace_agent as agent;
 use tokenpace_base::Result;
 use tokenpace_checkup as checkup;
-use tokenpace_core::{Core, Lane, ModelRef, Plan, RunKind, Runner, Settings, Workload};
-use tokenpace_cost::{Estimate, estimate};
-use tokenpace_measure::Request;
+use tokenpace_core::{Core, ModelRef, Plan, RunKind, Runner, Settings, Workload};
+use tokenpace_cost::{Estimate, Gate, estimate};
 use ts_rs::TS;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, TS)]
@@ -21,10 +20,10 @@ pub enum Task {
 }
 
 impl Task {
-    pub(crate) async fn run(self, runner: &Runner, may_send: &dyn Fn(&Lane, &Request) -> bool) -> Result<()> {
+    pub(crate) async fn run(self, runner: &Runner, gate: &Gate<'_>) -> Result<()> {
         match self {
-            Self::Agent => agent::run_on(runner, &agent::Options::small(), may_send).await,
-            Self::Checkup => checkup::run_on(runner, &checkup::Options::cheap(), may_send).await,
+            Self::Agent => agent::run_on(runner, &agent::Options::small(), gate).await,
+            Self::Checkup => checkup::run_on(runner, &checkup::Options::cheap(), gate).await,
         }
     }
 }

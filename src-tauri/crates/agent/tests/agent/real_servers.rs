@@ -18,11 +18,11 @@ fn race(provider: ProviderDraft, model: &str, options: Options, before_each: imp
     core.save_provider(ProviderDraft { name: "real".into(), ..provider }, true).unwrap();
     let plan = Plan::new(RunKind::Agent, vec![ModelRef::new("real", model)], options.settings());
     let work = async move |runner: &_| {
-        let may_send = |_: &_, _: &_| {
+        let may_send = || {
             before_each();
             true
         };
-        run_on(runner, &options, &may_send).await
+        run_on(runner, &options, &tokenpace_cost::Gate::new(&may_send)).await
     };
     Race::of(&core, &core.start(plan, work).unwrap().wait().unwrap()).unwrap()
 }

@@ -72,10 +72,11 @@ impl Runner {
     /// Sends a request in its turn, tries again where that is fair, and stores each attempt. All but verbatim
     /// probes get a nonce. `None` where nothing was sent: the run is stopped, or this model's part has ended.
     pub async fn ask(&self, lane: &Lane, probe: Probe, round: u32, request: &Request) -> Option<Measured> {
-        self.ask_while(lane, probe, round, request, &|_| true).await
+        self.ask_while(lane, probe, round, request, &|_| true, &|_| ()).await
     }
 
     /// As `ask`, but each attempt needs the leave of `may_send`, which sees the request with any raised cap.
+    /// `ended` sees each attempt once it is stored.
     pub async fn ask_while(
         &self,
         lane: &Lane,
@@ -83,6 +84,7 @@ impl Runner {
         round: u32,
         request: &Request,
         may_send: &dyn Fn(&Request) -> bool,
+        ended: &dyn Fn(&Sample),
     ) -> Option<Measured> {
         if lane.has_ended() || self.stop.is_cancelled() {
             return None;
@@ -121,6 +123,7 @@ impl Runner {
             let detail =
                 SampleDetail { reply: exchange.reply.clone(), wire: exchange.wire.take().filter(|_| !is_routine) };
             let sample = self.record(lane, sample, Some(detail)).await;
+            ended(&sample);
             let Some(wait) = retry_in else {
                 if sample.is_ok() && !(lane.has_answered.get() && attempts.quirks.is_empty()) {
                     self.off_thread(lane.remembering_answer(self.core.clone())).await;

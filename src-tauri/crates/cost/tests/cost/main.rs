@@ -1,2 +1,3 @@
 mod arithmetic;
+mod gate;
 mod sources;
