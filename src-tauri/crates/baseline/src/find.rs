@@ -31,13 +31,15 @@ fn newest_pinned(core: &Core, later: Option<&Timings>) -> Result<Timings> {
         later.map(|later| {
             let twins = later.models.iter().filter_map(|model| Some(pin.twin(model, later)?.target == model.target));
             let twins: Vec<bool> = twins.collect();
-            (pin.mismatch(later).is_none(), twins.len(), twins.iter().filter(|is_same| **is_same).count())
+            let same = twins.iter().filter(|is_same| **is_same).count();
+            // One with further models would fail the run for lacking them.
+            (pin.mismatch(later).is_none(), twins.len(), same, twins.len() == pin.models.len())
         })
     };
     pins.into_iter().max_by_key(fit).ok_or_else(|| {
         Error::not_found(text!(
             "No run is pinned; pin one with `tokenpace history pin RUN`.",
-            "没有已固定的运行；请用 `tokenpace history pin RUN` 固定一个。"
+            "还没有设为基线的运行；请先用 `tokenpace history pin RUN` 设置。"
         ))
     })
 }

@@ -20,8 +20,12 @@ pub struct Gate {
     pub(crate) id: String,
     pub(crate) margin_percent: Margin,
     pub(crate) figures: Vec<Row>,
+    /// Those that the baseline has timings of, and the later run lacks.
+    pub(crate) missing_models: Vec<String>,
     /// What qualifies the comparison.
     pub(crate) notes: Vec<Text>,
+    #[serde(skip)]
+    pub(crate) allows_missing: bool,
     #[serde(skip)]
     pub(crate) work: Work,
     #[serde(skip)]
@@ -87,12 +91,12 @@ impl FromStr for Margin {
 }
 
 impl Gate {
-    pub fn new(baseline: &Timings, later: &Timings, margin: Margin) -> Self {
-        let (mut pairs, mut notes) = (Vec::new(), Vec::new());
+    pub fn new(baseline: &Timings, later: &Timings, margin: Margin, allows_missing: bool) -> Self {
+        let (mut pairs, mut notes, mut missing_models) = (Vec::new(), Vec::new(), Vec::new());
         for model in &later.models {
             let name = &model.name;
             let earlier = baseline.counterpart(model, later);
-            let Some(earlier) = earlier.filter(|it| it.stages.iter().any(|stage| !stage.figures.is_empty())) else {
+            let Some(earlier) = earlier.filter(|it| it.has_figures()) else {
                 notes.push(text!("The baseline has no timings of {name}.", "基线中没有 {name} 的计时。"));
                 continue;
             };
@@ -107,13 +111,16 @@ impl Gate {
         for earlier in baseline.models.iter().filter(|earlier| tested.iter().all(|it| it.target != earlier.target)) {
             let name = &earlier.name;
             notes.push(text!("{name} is in the baseline, but not in this run.", "{name} 在基线中，但不在本次运行中。"));
+            missing_models.extend(earlier.has_figures().then(|| name.clone()));
         }
         let comparisons = pairs.iter().filter(|pair| pair.after().is_some()).count();
         Self {
             id: baseline.id.clone(),
             margin_percent: margin,
             figures: pairs.iter().map(|pair| pair.judge(margin, comparisons, &later.work)).collect(),
+            missing_models,
             notes,
+            allows_missing,
             work: later.work.clone(),
             simulated: later.simulated,
         }
@@ -121,7 +128,18 @@ impl Gate {
 
     /// A gate that could check nothing has not been passed.
     pub fn has_failed(&self) -> bool {
-        self.figures.iter().any(Row::has_failed) || self.figures.iter().all(|row| row.after.is_none())
+        self.figures.iter().any(Row::has_failed)
+            || self.compared_nothing()
+            || (self.is_partial() && !self.allows_missing)
+    }
+
+    pub(crate) fn compared_nothing(&self) -> bool {
+        self.figures.iter().all(|row| row.after.is_none())
+    }
+
+    /// What was not measured may be just what got worse.
+    pub(crate) fn is_partial(&self) -> bool {
+        !self.missing_models.is_empty() || self.figures.iter().any(|row| row.outcome == Outcome::NotMeasured)
     }
 }
 
@@ -134,7 +152,7 @@ impl Row {
 impl<'a> Pair<'a> {
     fn all(earlier: &Stage, model: &'a ModelTimings, work: &Work) -> Vec<Self> {
         let (level, later) = (earlier.level, model.stages.iter().find(|stage| stage.level == earlier.level));
-        let is_wanted = later.is_some() || level.is_some_and(|level| work.plans(level));
+        let is_wanted = later.is_some() || level.is_some_and(|level| work.plans(level) && !work.is_search());
         let pair = |&(figure, before): &(Figure, Typical)| Self { model, level, figure, before, later };
         let mut pairs: Vec<Self> = earlier.figures.iter().filter(|_| is_wanted).map(pair).collect();
         let is_of = |pair: &Self, metric| pair.figure == Figure::Metric(metric);

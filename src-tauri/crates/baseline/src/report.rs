@@ -16,18 +16,19 @@ impl Gate {
         let mut failures: Vec<Text> = rows.iter().filter_map(|row| self.failure(row)).collect();
         failures.dedup();
         let open: Vec<&Row> = rows.iter().filter(|row| row.outcome == Outcome::TooFew).collect();
-        let unmeasured = rows.iter().filter(|row| row.outcome == Outcome::NotMeasured).count();
         if !failures.is_empty() {
             let opening = text!("Worse than the baseline by more than {margin} %.", "比基线差了 {margin}% 以上。");
             failures.into_iter().take(MOST_TOLD).fold(opening, Text::then)
-        } else if self.has_failed() {
+        } else if self.compared_nothing() {
             text!("Nothing could be compared with the baseline.", "没有可与基线比较的数据。")
-        } else if open.is_empty() && unmeasured > 0 {
-            let all = rows.len();
-            text!(
-                "This run lacks {unmeasured} of {all} figures. No other is worse by more than {margin} %.",
-                "本次运行缺少 {all} 项中的 {unmeasured} 项。其余各项均未变差 {margin}% 以上。"
-            )
+        } else if self.has_failed() {
+            self.lack().then(text!(
+                "If that is meant, add --allow-missing, or record a new baseline.",
+                "如果是有意为之，请加 --allow-missing，或重新记录基线。"
+            ))
+        } else if open.is_empty() && self.is_partial() {
+            self.lack()
+                .then(text!("Nothing else is worse by more than {margin} %.", "其余各项均未变差 {margin}% 以上。"))
         } else if open.is_empty() {
             text!(
                 "Nothing is worse than the baseline by more than {margin} %.",
@@ -49,6 +50,19 @@ impl Gate {
                 }
             })
         }
+    }
+
+    fn lack(&self) -> Text {
+        let unmeasured = self.figures.iter().filter(|row| row.outcome == Outcome::NotMeasured);
+        let figures =
+            unmeasured.map(|row| text!("{} ({})", "{}（{}）", self.name(row), row.figure.label().in_sentence()));
+        let all: Vec<Text> = self.missing_models.iter().map(Text::verbatim).chain(figures).collect();
+        let named = Text::join(&all[..all.len().min(MOST_TOLD)], &text!("; ", "；"));
+        let more = match all.len().saturating_sub(MOST_TOLD) {
+            0 => Text::default(),
+            more => text!("; and {more} more", "；另有 {more} 项"),
+        };
+        text!("This run lacks what the baseline has: {named}{more}.", "本次运行缺少基线中的内容：{named}{more}。")
     }
 
     fn failure(&self, row: &Row) -> Option<Text> {

@@ -31,6 +31,12 @@ pub(crate) struct Stage {
     pub figures: Vec<(Figure, Typical)>,
 }
 
+impl ModelTimings {
+    pub fn has_figures(&self) -> bool {
+        self.stages.iter().any(|stage| !stage.figures.is_empty())
+    }
+}
+
 impl Timings {
     /// Of a run that is yet to start, so that a baseline can be refused before anything is spent.
     pub fn planned(core: &Core, work: Work, models: &[ModelRef]) -> Self {

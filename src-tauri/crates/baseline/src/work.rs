@@ -73,9 +73,14 @@ impl Work {
         if let Self::Sweep { plan, .. } = self { Some(plan.sweep) } else { None }
     }
 
-    /// Whether it means to measure that level. A search leaves out what it does not need.
+    /// Whether it means to measure that level.
     pub(crate) fn plans(&self, level: f64) -> bool {
         matches!(self, Self::Sweep { plan, .. } if plan.ladder().is_ok_and(|ladder| ladder.contains(&level)))
+    }
+
+    /// A search leaves out the levels that it does not need.
+    pub(crate) fn is_search(&self) -> bool {
+        matches!(self, Self::Sweep { plan, .. } if plan.search)
     }
 
     /// What it takes more of, and the flag for that.

@@ -19,15 +19,27 @@ pub struct BaselineFlags {
     /// zh: 允许比基线差多少，以百分比计 [默认：20]
     #[arg(long, value_name = "PERCENT", requires = "baseline")]
     margin: Option<Margin>,
+    /// Pass although a model or a figure of the baseline is missing
+    /// zh: 即使缺少基线中的某个模型或指标，也算通过
+    #[arg(long, requires = "baseline")]
+    allow_missing: bool,
 }
 
-pub struct Baseline(Option<(Timings, Margin)>);
+pub struct Baseline {
+    timings: Option<Timings>,
+    margin: Margin,
+    allow_missing: bool,
+}
 
 impl BaselineFlags {
     /// Call it before any request is spent.
     pub fn find(&self, core: &Core, work: Work, models: &[ModelRef]) -> Result<Baseline> {
         let found = self.baseline.as_ref().map(|it| find(core, it, Some(&Timings::planned(core, work, models))));
-        Ok(Baseline(found.transpose()?.map(|timings| (timings, self.margin.unwrap_or_default()))))
+        Ok(Baseline {
+            timings: found.transpose()?,
+            margin: self.margin.unwrap_or_default(),
+            allow_missing: self.allow_missing,
+        })
     }
 }
 
@@ -45,8 +57,8 @@ impl Baseline {
         show: impl FnOnce(&Report) -> Result<()>,
     ) -> Result<bool> {
         let mut report = tokenpace_api::report(app.core()?, run)?;
-        let gate = self.0.map(|(baseline, margin)| Timings::of(run).map(|run| Gate::new(&baseline, &run, margin)));
-        let gate = gate.transpose()?;
+        let judge = |baseline| Timings::of(run).map(|run| Gate::new(&baseline, &run, self.margin, self.allow_missing));
+        let gate = self.timings.map(judge).transpose()?;
         gate.iter().for_each(|gate| gate.add_to(&mut report.findings));
         let written = output.write_report(&report);
         show(&report)?;

@@ -56,6 +56,38 @@ fn a_model_that_no_longer_answers_fails_the_gate() {
 }
 
 #[test]
+fn a_missing_model_fails_the_gate_and_a_new_one_does_not() {
+    let (home, server) = lab();
+    test(&home, "--all --iterations 1 -o base.json").exits(0);
+    server.set_model(model("c", 20));
+    let again = |flags: &str| test(&home, &format!("--iterations 1 --baseline base.json {flags}"));
+    assert!(again("--all").exits(0).out.contains("The baseline has no timings of c."));
+    server.remove_model("b");
+    let lacking = again("--all --json").exits(1);
+    assert!(lacking.err.contains("lacks what the baseline has: b.") && lacking.err.contains("--allow-missing"));
+    let gate = &lacking.json()["baseline"];
+    assert!(gate["passed"] == false && gate["missing_models"][0] == "b", "{gate}");
+    tokenpace(&home, "history compare base.json").exits(1);
+    tokenpace(&home, "history compare base.json --allow-missing").exits(0);
+    again("--model a --allow-missing").exits(0);
+}
+
+#[test]
+fn a_missing_figure_fails_the_gate() {
+    let (home, _server) = lab();
+    let mut run = test(&home, "--model a --iterations 1 --json").exits(0).json();
+    for (id, speed) in [("streamed", Some(50.0)), ("buffered", None)] {
+        run["id"] = id.into();
+        run["models"][0]["samples"][1]["decode_tokens_per_s"] = speed.into();
+        run["models"][0]["samples"][1]["flags"] = serde_json::json!([]);
+        home.write(&format!("{id}.json"), run.to_string());
+    }
+    let said = tokenpace(&home, "history compare streamed.json buffered.json").exits(1);
+    assert!(said.out.contains("lacks what the baseline has: a (decode speed)."), "{}", said.out);
+    tokenpace(&home, "history compare streamed.json buffered.json --allow-missing").exits(0);
+}
+
+#[test]
 fn a_model_that_fails_most_requests_fails_the_gate() {
     let (home, server) = lab();
     test(&home, "--model a --iterations 6").exits(0);

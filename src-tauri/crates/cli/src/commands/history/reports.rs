@@ -47,6 +47,10 @@ pub struct CompareArgs {
     /// zh: 允许比基线差多少，以百分比计 [默认：20]
     #[arg(long, value_name = "PERCENT")]
     margin: Option<Margin>,
+    /// Pass although a model or a figure of the baseline is missing
+    /// zh: 即使缺少基线中的某个模型或指标，也算通过
+    #[arg(long)]
+    allow_missing: bool,
     #[command(flatten)]
     paper: PaperFlags,
 }
@@ -98,7 +102,7 @@ pub fn compare(args: CompareArgs, app: &App) -> Result<Exit> {
             later.id
         )));
     }
-    let gate = Gate::new(&baseline, &later, args.margin.unwrap_or_default());
+    let gate = Gate::new(&baseline, &later, args.margin.unwrap_or_default(), args.allow_missing);
     args.paper.show(app, gate.paper(&later.id))?;
     Ok(Exit::Done.missed_if(gate.has_failed()))
 }
