@@ -92,6 +92,8 @@ pub fn in_chinese(help: &StyledStr, terminal: &Term, has_colours: bool) -> Strin
             false => format!("{name}{}\n", wrap(description, width.saturating_sub(indent).max(LEAST_ROOM), indent)),
         }
     };
-    let page: String = translated(&help.ansi().to_string()).lines().map(fitted).collect();
+    let with_wide_colon = |page: String, (_, zh): &(&str, &str)| page.replace(&format!("{zh}:"), &format!("{zh}："));
+    let page = HEADINGS.iter().fold(translated(&help.ansi().to_string()), with_wide_colon);
+    let page: String = page.lines().map(fitted).collect();
     if has_colours { page } else { strip_ansi_codes(&page).into() }
 }

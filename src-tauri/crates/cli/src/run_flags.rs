@@ -23,7 +23,7 @@ pub struct RequestFlags {
     #[arg(long, value_name = "S")]
     pub timeout: Option<f64>,
     /// Replaces the stream probe's prompt
-    /// zh: 替换流式测试的提示词
+    /// zh: 替换流式探测的提示词
     #[arg(long, visible_alias = "test-prompt", value_name = "T", allow_hyphen_values = true)]
     pub prompt: Option<String>,
     /// The language of the built-in prompts [default: en]

@@ -90,7 +90,7 @@ impl Clause {
             ),
             Self::BestIsWeak(_, grade) => text!(
                 "No model is good enough to be the primary; the best is {name}, with {grade}",
-                "没有足以作主力的模型；最好的是 {name}，等级 {grade}"
+                "没有足以作主力的模型；最好的是 {name}，评级 {grade}"
             ),
             Self::EndToEnd => text!(
                 "Timed end to end through OpenClaw, its start-up included, so there is no grade",

@@ -55,7 +55,7 @@ impl FromStr for Grade {
         grades.find(|grade| grade.to_string().eq_ignore_ascii_case(letter.trim())).ok_or_else(|| {
             Error::invalid(text!(
                 "“{letter}” is not a grade; use A, B, C, D or F.",
-                "“{letter}”不是等级；请使用 A、B、C、D 或 F。"
+                "“{letter}”不是评级；请使用 A、B、C、D 或 F。"
             ))
         })
     }

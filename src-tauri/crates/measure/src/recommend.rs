@@ -62,7 +62,7 @@ pub fn advise(candidates: &[Candidate]) -> Advice {
         caveat: primary.map(|_| {
             text!(
                 "A grade says how well a route delivers, not how clever the model is; a quality suite checks that.",
-                "等级只说明线路的交付表现，不代表模型的能力；能力请用质量测试集检验。"
+                "评级只说明线路的交付表现，不代表模型的能力；能力请用质量测试集检验。"
             )
         }),
         clauses,

@@ -131,9 +131,9 @@ impl Change {
                 text!("{name} is back, after {en}.", "{name} 已恢复，中断了{zh}。")
             }
             Self::GradeDropped { from, to } => {
-                text!("{name} dropped from grade {from} to {to}.", "{name} 的等级从 {from} 降至 {to}。")
+                text!("{name} dropped from grade {from} to {to}.", "{name} 的评级从 {from} 降至 {to}。")
             }
-            Self::GradeBack(grade) => text!("{name} is back at grade {grade}.", "{name} 的等级已恢复到 {grade}。"),
+            Self::GradeBack(grade) => text!("{name} is back at grade {grade}.", "{name} 的评级已恢复到 {grade}。"),
             Self::Slower(shift) => {
                 let (Text { en, zh }, since) = (shift.describe(), Unit::Time.format(shift.since as f64 * 1e3));
                 text!("{name} is slower since {since}: {en}.", "{name} 自 {since} 起变慢：{zh}。")

@@ -167,7 +167,7 @@ pub(crate) fn leaderboard(run: &Run, added: &[Column], place: Meanings) -> Vec<B
         any(|model| !model.summary.averages.is_empty())
             .then(|| text!("Figures are medians of the stream probe.", "各项数值为流式探测的中位数。")),
         any(|model| model.summary.partial).then(|| {
-            text!("A starred grade is partial: not all of it was measured.", "带星号的等级不完整：有些项目未测量。")
+            text!("A starred grade is partial: not all of it was measured.", "带星号的评级不完整：有些项目未测量。")
         }),
     ];
     let meanings = if place == Meanings::Below { meanings(run) } else { Vec::new() };

@@ -85,7 +85,7 @@ pub fn label(run: &Run) -> Vec<Block> {
         .simulated
         .then(|| text!("Simulated results: no real model was measured.", "模拟结果：未测量任何真实模型。"));
     let weights =
-        run.weights.as_ref().map(|Text { en, zh }| text!("Grades are by the {en} weights.", "等级按“{zh}”权重计算。"));
+        run.weights.as_ref().map(|Text { en, zh }| text!("Grades are by the {en} weights.", "评级按“{zh}”权重计算。"));
     [simulated, state, run.error.clone(), weights].into_iter().flatten().map(Block::Sentence).collect()
 }
 

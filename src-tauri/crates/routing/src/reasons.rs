@@ -223,7 +223,7 @@ pub(crate) fn caveat(models: &[Candidate], query: &Query, needs_race: bool, name
     let unraced = needs_race.then(|| {
         text!(
             "No model is known to work for an agent, so these are ranked by grade alone. An agent race (`tokenpace agent`) shows tool calls, cache and cost.",
-            "尚不知道哪个模型适用于智能体，因此仅按等级排序。智能体竞速（`tokenpace agent`）可以测出工具调用、缓存和费用。"
+            "尚不知道哪个模型适用于智能体，因此仅按评级排序。智能体竞速（`tokenpace agent`）可以测出工具调用、缓存和费用。"
         )
     });
     let Some(primary) = models.first().filter(|first| first.role == Role::Primary) else { return unraced };
@@ -233,7 +233,7 @@ pub(crate) fn caveat(models: &[Candidate], query: &Query, needs_race: bool, name
     let untried = (primary.quality.is_none() && primary.agent_place.is_none()).then(|| {
         text!(
             "A grade says how well a route delivers, not how clever the model is; run a quality suite and set a floor.",
-            "等级只说明线路的交付表现，不代表模型的能力；请运行质量测试集并设置下限。"
+            "评级只说明线路的交付表现，不代表模型的能力；请运行质量测试集并设置下限。"
         )
     });
     passed_over.into_iter().chain(unraced).chain(untried).reduce(Text::then)

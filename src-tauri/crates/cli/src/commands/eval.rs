@@ -156,7 +156,7 @@ impl Args {
             None if self.baseline.is_none() => Ok(plan),
             None => Err(Error::invalid(text!(
                 "No run of these cases is pinned; run them with --pin first.",
-                "这些用例还没有固定的基线；请先加 --pin 运行一次。"
+                "这些用例还没有基线；请先加 --pin 运行一次。"
             ))),
         }
     }

@@ -44,7 +44,7 @@ pub struct Args {
     #[command(flatten)]
     prompts: PromptFlags,
     /// Leave out the quality probe
-    /// zh: 只做流式测试，不做列表测试
+    /// zh: 只做流式探测，不做列表探测
     #[arg(long, help_heading = "Requests")]
     stream_only: bool,
     /// Only ask whether each model is alive

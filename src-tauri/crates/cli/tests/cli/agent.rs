@@ -18,6 +18,17 @@ fn lab() -> Simulator {
 }
 
 #[test]
+fn a_million_tokens_may_be_written_as_1m() {
+    let home = Home::new();
+    for command in ["agent --provider demo --estimate", "checkup --provider demo --preview"] {
+        let [short, long] = ["1m", "1000k"].map(|size| tokenpace(&home, &format!("{command} --context {size}")));
+        assert_eq!(short.exits(0).out, long.exits(0).out);
+    }
+    let too_long = tokenpace(&home, "load --provider demo --model quick --context 1k,1m,2M").exits(2).err;
+    assert!(too_long.contains("A prompt's length"), "{too_long}");
+}
+
+#[test]
 fn a_race_gives_the_contracts_json_and_every_report() {
     let (home, server) = (Home::new(), lab());
     tokenpace(&home, &format!("providers add --name lab --url {}", server.url())).exits(0);

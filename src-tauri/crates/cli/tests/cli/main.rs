@@ -3,6 +3,7 @@
 mod agent;
 mod baselines;
 mod checkup;
+mod chinese;
 mod exits;
 mod history;
 #[cfg(target_os = "linux")]

@@ -31,7 +31,7 @@ pub struct Form {
     #[arg(long, value_name = "N")]
     iterations: Option<u32>,
     /// Replaces the stream probe's prompt
-    /// zh: 替换流式测试的提示词
+    /// zh: 替换流式探测的提示词
     #[arg(long, value_name = "T", allow_hyphen_values = true)]
     prompt: Option<String>,
     #[command(flatten)]
