@@ -10,6 +10,7 @@ use tokenpace_api::report::Table;
 
 /// A narrow terminal breaks a long name, but into pieces no shorter than this.
 const NARROWEST_NAME: usize = 12;
+const NARROWEST_TEXT: usize = 6;
 const GAP: usize = 2;
 
 /// In the reader's language, on one line, without control characters or the marks that turn text around.
@@ -29,10 +30,10 @@ pub fn layout(table: &Table, width: Option<u16>) -> (Vec<String>, Vec<String>) {
     grid.load_style(presets::NOTHING.header_separator(LineStyle::none().fill(MARK)));
     let figures = table.figure_columns();
     let widths = column_widths(table, &figures, width.map_or(usize::MAX, usize::from));
-    let fitted = |cells: &[Text]| -> Vec<String> {
-        cells.iter().zip(&widths).map(|(cell, width)| wrap(&safe(cell), *width, 0)).collect()
-    };
-    grid.set_header(fitted(&table.titles)).add_rows(table.rows.iter().map(|row| fitted(row)));
+    let fitted = |(cell, width): (&Text, &usize)| wrap(&safe(cell), *width, 0);
+    // The grid breaks only at spaces, which suits a title but not a Chinese sentence.
+    grid.set_header(table.titles.iter().map(safe));
+    grid.add_rows(table.rows.iter().map(|row| row.iter().zip(&widths).map(fitted)));
     for ((column, holds_figures), width) in grid.column_iter_mut().zip(figures).zip(widths) {
         let width = u16::try_from(width + GAP).unwrap_or(u16::MAX);
         column.set_padding((0, GAP as u16)).set_constraint(ColumnConstraint::Absolute(Width::Fixed(width)));
@@ -54,7 +55,10 @@ fn column_widths(table: &Table, figures: &[bool], room: usize) -> Vec<usize> {
         let title_word = widest(&mut title.split(' ')).max(1);
         let whole = widest(&mut cells()).max(title_word);
         // Chinese may break almost anywhere, but is hard to read in a thin column.
-        let phrase = widest(&mut cells().flat_map(|cell| cell.split(' '))).min(NARROWEST_NAME).max(title_word);
+        let phrase = widest(&mut cells().flat_map(|cell| cell.split(' ')))
+            .clamp(NARROWEST_TEXT, NARROWEST_NAME)
+            .min(whole)
+            .max(title_word);
         let word = if *holds_figures { whole } else { widest(&mut cells().flat_map(pieces)).max(phrase) };
         widths.push(whole.max(measure_text_width(&title)));
         floors.push([whole, word, if *holds_figures { whole } else { word.min(NARROWEST_NAME.max(title_word)) }]);

@@ -16,6 +16,7 @@ mod print;
 mod prompt_flags;
 mod refusal;
 mod run_flags;
+mod system_words;
 mod upgrade;
 mod wrap;
 

@@ -2,14 +2,14 @@
 
 use crate::layout::layout;
 pub use crate::layout::safe;
-use crate::wrap::wrap;
+use crate::{language, system_words, wrap::wrap};
 use console::{Style, Term, measure_text_width, style};
 use serde::Serialize;
 use std::fmt::Display;
 use std::io::{ErrorKind, Write, stderr, stdout};
 use std::path::Path;
 use std::sync::atomic::{AtomicBool, Ordering};
-use tokenpace_api::base::{Error, Result, Text, Unit, text};
+use tokenpace_api::base::{Error, Language, Result, Text, Unit, text};
 use tokenpace_api::report::{Block, Table};
 
 static IS_LOST: AtomicBool = AtomicBool::new(false);
@@ -79,7 +79,10 @@ fn labelled(label: Text, look: Style, text: impl Display, terminal: &Term) -> St
 /// Safe text that starts `indent` columns in, broken into lines where it is wider than the terminal.
 fn wrapped(text: impl Display, terminal: &Term, indent: usize) -> String {
     let room = terminal.size_checked().map_or(usize::MAX, |(_, columns)| usize::from(columns).saturating_sub(indent));
-    wrap(&safe(text), room, indent)
+    match language::current() {
+        Language::En => wrap(&safe(text), room, indent),
+        Language::Zh => wrap(&system_words::in_chinese(&safe(text)), room, indent),
+    }
 }
 
 /// A whole document, as it is.

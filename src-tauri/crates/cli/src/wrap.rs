@@ -20,6 +20,10 @@ pub fn pieces(text: &str) -> impl Iterator<Item = &str> {
 
 /// Lines of at most `room` columns, but for a piece that is wider. All but the first start `indent` columns in.
 pub fn wrap(text: &str, room: usize, indent: usize) -> String {
+    // No character has more columns than bytes.
+    if text.len() <= room {
+        return text.into();
+    }
     let (mut lines, mut used) = (String::new(), 0);
     for piece in pieces(text) {
         if used > 0 && used + measure_text_width(piece.trim_end()) > room {

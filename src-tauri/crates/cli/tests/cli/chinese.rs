@@ -169,6 +169,9 @@ fn no_english_is_left_in_what_the_commands_say() {
         "serve --bind 这里",
         "monitor add --max-latency 慢",
         "keys set",
+        "import 不存在.jsonl",
+        "setup apply .",
+        "show 不存在",
         "sk-Secret-0123456789",
     ];
     let mut faults = Vec::new();
