@@ -35,7 +35,7 @@ pub fn findings(core: &Core, run: &Run) -> Result<Findings> {
     let notes: Vec<Text> = race.ranked().filter_map(note).collect();
     blocks.extend((!notes.is_empty()).then_some(Block::List(notes)));
     blocks.extend(race.charts().into_iter().map(Block::Chart));
-    Ok(Findings { blocks, csv: Some(race.spreadsheet(run)), json: Some(race.json(run)), ..Findings::default() })
+    Ok(Findings { blocks, csv: Some(race.spreadsheet(run).into()), json: Some(race.json(run)), ..Findings::default() })
 }
 
 fn note(model: &Entrant) -> Option<Text> {

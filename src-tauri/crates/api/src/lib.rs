@@ -4,7 +4,7 @@ mod log;
 mod reports;
 
 pub use log::log_failure;
-pub use reports::report;
+pub use reports::{report, stored_for};
 pub use tokenpace_agent as agent;
 pub use tokenpace_base as base;
 pub use tokenpace_baseline as baseline;

@@ -7,7 +7,8 @@ use tokenpace_charts::{Chart, Draw, Look};
 use tokenpace_core::{Core, Run, RunKind};
 use tokenpace_cost::{RunSpend, Spend, spend_of_run};
 use tokenpace_report::{
-    Block, Cell, Column, Findings, Format, Leaderboard, Report, leaderboards, models_compared, write_file,
+    Block, Cell, Column, Findings, Format, Leaderboard, Report, leaderboards, models_compared, run_to_report,
+    usual_json,
 };
 
 pub(crate) fn headline(core: &Core, run: &Run) -> Result<Text> {
@@ -68,7 +69,7 @@ fn cost_column(spend: &RunSpend) -> Option<Column> {
 fn with_spend(run: &Run, spend: RunSpend, mut findings: Findings) -> Findings {
     findings.columns.extend(cost_column(&spend));
     findings.blocks.push(Block::Sentence(spend.sentence));
-    let json = findings.json.get_or_insert_with(|| json!(run));
+    let json = findings.json.get_or_insert_with(|| usual_json(run));
     json["cost"] = json!(spend.total.total());
     for (model, spend) in json["models"].as_array_mut().into_iter().flatten().zip(spend.models) {
         model["cost"] = json!(spend.total());
@@ -76,15 +77,14 @@ fn with_spend(run: &Run, spend: RunSpend, mut findings: Findings) -> Findings {
     findings
 }
 
-fn weighed(core: &Core, id: &str, weights: Option<String>) -> Result<Run> {
-    Ok(match weights {
-        Some(name) => tokenpace_routing::regrade(core, core.run(id)?, &name)?,
-        None => core.run(id)?,
-    })
+/// A stored run under these weights, as its report needs it in this format, or on a screen.
+pub fn stored_for(core: &Core, id: &str, weights: Option<String>, format: Option<Format>) -> Result<Run> {
+    let regrade = |run, name: &String| tokenpace_routing::regrade(core, run, name);
+    weights.iter().try_fold(run_to_report(core, id, format)?, regrade)
 }
 
-fn render(core: &Core, id: &str, weights: Option<String>, format: Format, look: &Look) -> Result<Vec<u8>> {
-    report(core, &weighed(core, id, weights)?)?.render(format, look)
+fn weighed(core: &Core, id: &str, weights: Option<String>) -> Result<Run> {
+    stored_for(core, id, weights, None)
 }
 
 tokenpace_core::calls! { |core|
@@ -98,9 +98,10 @@ tokenpace_core::calls! { |core|
     run_charts(id: String, weights: Option<String>, look: Look) -> Vec<Chart> =
         Ok(models_compared(&weighed(core, &id, weights)?).iter().map(|chart| chart.draw(&look)).collect());
     export_run(id: String, weights: Option<String>, format: Format, look: Look, save_to: PathBuf) -> () =
-        write_file(&save_to, &render(core, &id, weights, format, &look)?);
+        report(core, &stored_for(core, &id, weights, Some(format))?)?.save(format, &look, &save_to);
     run_as_text(id: String, weights: Option<String>, format: Format, language: Language) -> String = {
         let look = Look { language, ..Look::default() };
-        Ok(String::from_utf8_lossy(&render(core, &id, weights, format, &look)?).into())
+        let document = report(core, &stored_for(core, &id, weights, Some(format))?)?.render(format, &look)?;
+        Ok(String::from_utf8_lossy(&document).into())
     };
 }

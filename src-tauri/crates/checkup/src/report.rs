@@ -29,7 +29,7 @@ pub fn findings(core: &Core, run: &Run) -> Result<Findings> {
     )));
     let methods = checkup.checks.iter().map(|it| Text::join(&[it.name.clone(), it.method.clone()], &text!(": ", "：")));
     appendix.push(Block::List(methods.collect()));
-    let (csv, json) = (Some(checkup.spreadsheet()), Some(checkup.json(run)));
+    let (csv, json) = (Some(checkup.spreadsheet().into()), Some(checkup.json(run)));
     Ok(Findings { blocks, appendix, csv, json, ..Findings::default() })
 }
 
@@ -103,7 +103,7 @@ impl Checkup {
             json!({
                 "provider": model.target.provider, "model": model.target.model, "effort": model.target.effort,
                 "url": result.url, "reference": model.is_reference, "findings": findings.collect::<Value>(),
-                "samples": result.samples,
+                "samples": [],
             })
         });
         json!({

@@ -64,7 +64,7 @@ impl App {
 
     pub fn show_report(&self, report: &Report) -> Result<()> {
         if self.json {
-            return print::bytes(&report.render(Format::Json, &Look::default())?);
+            return print::report(report, Format::Json, &Look::default());
         }
         print::line("");
         print::blocks(&report.brief());

@@ -10,7 +10,8 @@ use std::io::{ErrorKind, Write, stderr, stdout};
 use std::path::Path;
 use std::sync::atomic::{AtomicBool, Ordering};
 use tokenpace_api::base::{Error, Language, Result, Text, Unit, text};
-use tokenpace_api::report::{Block, Table};
+use tokenpace_api::charts::Look;
+use tokenpace_api::report::{Block, Format, Report, Table};
 
 static IS_LOST: AtomicBool = AtomicBool::new(false);
 
@@ -87,7 +88,15 @@ fn wrapped(text: impl Display, terminal: &Term, indent: usize) -> String {
 
 /// A whole document, as it is.
 pub fn bytes(document: &[u8]) -> Result<()> {
-    match stdout().write_all(document).and_then(|()| stdout().flush()) {
+    delivered(stdout().write_all(document).and_then(|()| stdout().flush()))
+}
+
+pub fn report(report: &Report, format: Format, look: &Look) -> Result<()> {
+    delivered(report.write(format, look, &mut stdout())?)
+}
+
+fn delivered(written: std::io::Result<()>) -> Result<()> {
+    match written {
         Err(error) if error.kind() != ErrorKind::BrokenPipe => Err(unwritable(&error)),
         _ => Ok(()),
     }

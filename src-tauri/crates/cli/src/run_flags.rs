@@ -7,7 +7,7 @@ use strum::VariantNames;
 use tokenpace_api::base::{Error, Language, Result, read_size, text};
 use tokenpace_api::charts::Look;
 use tokenpace_api::core::{Core, Prompt, Run, Settings, Turns};
-use tokenpace_api::report::{Format, Report, check_file, write_file};
+use tokenpace_api::report::{Format, Report, check_file};
 
 const DEFAULT_REPORT: &str = "throughput-report.md";
 
@@ -110,7 +110,7 @@ impl OutputFlags {
         self.files().iter().try_for_each(|file| {
             let format = Format::of_file(file);
             let chosen = self.markdown_language.filter(|_| format == Format::Markdown).unwrap_or(language::current());
-            write_file(file, &report.render(format, &Look { language: chosen, ..Look::default() })?)?;
+            report.save(format, &Look { language: chosen, ..Look::default() }, file)?;
             print::wrote(file);
             if chosen != language::current() {
                 print::note(text!(

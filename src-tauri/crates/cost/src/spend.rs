@@ -89,21 +89,13 @@ pub fn spend_of_run(core: &Core, run: &Run) -> Result<RunSpend> {
     let tariffs = tariffs_of_run(core, run)?;
     let mut models = vec![Spend::default(); tariffs.len()];
     let mut rounds = vec![BTreeMap::<u32, Spend>::new(); tariffs.len()];
-    let mut add = |lane: usize, sample: &Sample| {
+    core.each_sample(run, |lane, stored| {
         let Some(tariff) = tariffs.get(lane) else { return };
-        let spend = Spend::of([sample], tariff.as_ref());
-        for sum in [&mut models[lane], rounds[lane].entry(sample.round).or_default()] {
+        let spend = Spend::of([&stored.sample], tariff.as_ref());
+        for sum in [&mut models[lane], rounds[lane].entry(stored.round).or_default()] {
             *sum = [*sum, spend].into_iter().sum();
         }
-    };
-    if run.kind.policy().bulky {
-        // Such a run seldom holds its samples.
-        core.each_sample(&run.id, |lane, stored| add(lane, &stored))?;
-    } else {
-        for (lane, result) in run.models.iter().enumerate() {
-            result.samples.iter().for_each(|stored| add(lane, stored));
-        }
-    }
+    })?;
     let total: Spend = models.iter().copied().sum();
     Ok(RunSpend { total, models, rounds, sentence: sentence(total, run) })
 }

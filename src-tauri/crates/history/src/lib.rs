@@ -22,7 +22,7 @@ mod week;
 pub use changes::{ChangeInWords, changes};
 pub use demo::fill_demo_month;
 pub use edit::{Deletion, delete_runs, delete_simulated, set_note, undo_deletion};
-pub use exchange::{Exported, Imported, Origin, export, export_to_file, import, own_location, read_export};
+pub use exchange::{Exported, Imported, Origin, Parcel, export, export_to_file, import, own_location, read_export};
 pub use figure::Figure;
 pub use filter::{Choices, Filter, choices};
 pub use heat_map::{WeekMap, heat_map};

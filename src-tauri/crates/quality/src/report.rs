@@ -4,23 +4,25 @@ use crate::marks::{Mark, MarkOutcome};
 use crate::{Evaluation, ModelEvaluation, Question, TradeOff, scores};
 use serde_json::{Value, json};
 use std::collections::HashSet;
+use std::rc::Rc;
 use tokenpace_base::{Result, Text, Unit, text};
 use tokenpace_core::{Core, Run};
 use tokenpace_cost::Spend;
-use tokenpace_report::{Block, Cell, Column, Findings, Table, figure};
+use tokenpace_report::{Block, Cell, Column, Findings, Rows, Table, figure};
 
 const EXCERPT_CHARS: usize = 90;
 const EXCERPT_HEAD: usize = 60;
 
 pub fn findings(core: &Core, run: &Run) -> Result<Findings> {
-    let evaluation = Evaluation::of(core, run)?;
+    let evaluation = Rc::new(Evaluation::of(core, run)?);
     let mut blocks = evaluation.summary();
     blocks.extend(TradeOff::charts(&evaluation.trade_offs).into_iter().map(Block::chart));
     blocks.extend(evaluation.cases(usize::MAX));
     Ok(Findings {
         blocks,
-        csv: Some(evaluation.spreadsheet()),
+        csv: Some(evaluation.clone().spreadsheet()),
         json: Some(evaluation.json(run)),
+        cases: Some(Box::new(move |lane, case| evaluation.case_json(lane, case))),
         ..Findings::default()
     })
 }
@@ -121,43 +123,45 @@ impl Evaluation {
         blocks
     }
 
-    fn spreadsheet(&self) -> Table {
-        let titles = ["provider", "model", "case", "skill", "prompt", "expected", "outcome", "answer", "reason"]
-            .map(Text::verbatim);
-        let rows = self.models.iter().flat_map(|model| {
-            (1..).zip(&self.questions).zip(&model.marks).map(|((number, question), mark): ((u32, _), _)| {
-                vec![
-                    Text::verbatim(&model.target.provider),
-                    Text::verbatim(model.target.name()),
-                    Text::verbatim(number.to_string()),
-                    question.skill.name(),
-                    Text::verbatim(&question.prompt),
-                    question.expected.clone().unwrap_or_default(),
-                    mark.outcome.name(),
-                    Text::verbatim(&mark.answer),
-                    mark.reason.clone().unwrap_or_default(),
-                ]
-            })
-        });
-        Table::new(titles, rows)
+    fn spreadsheet(self: Rc<Self>) -> Rows {
+        let titles = ["provider", "model", "case", "skill", "prompt", "expected", "outcome", "answer", "reason"];
+        let row = move |row: usize| {
+            let (model, case) = (self.models.get(row.checked_div(self.questions.len())?)?, row % self.questions.len());
+            let (question, mark) = (&self.questions[case], model.marks.get(case)?);
+            Some(vec![
+                Text::verbatim(&model.target.provider),
+                Text::verbatim(model.target.name()),
+                Text::verbatim((case + 1).to_string()),
+                question.skill.name(),
+                Text::verbatim(&question.prompt),
+                question.expected.clone().unwrap_or_default(),
+                mark.outcome.name(),
+                Text::verbatim(&mark.answer),
+                mark.reason.clone().unwrap_or_default(),
+            ])
+        };
+        Rows { titles: titles.map(Text::verbatim).into(), row: Box::new(row) }
     }
 
+    fn case_json(&self, lane: usize, case: usize) -> Option<Value> {
+        let (question, mark) = (self.questions.get(case)?, self.models.get(lane)?.marks.get(case)?);
+        Some(json!({
+            "prompt": question.prompt, "passed": mark.outcome.passed(), "outcome": mark.outcome, "skill": question.skill,
+            "system": question.system, "expected": question.expected, "answer": mark.answer, "reason": mark.reason,
+            "settled": mark.settled,
+        }))
+    }
+
+    /// As [`Findings::json`] has it, without its long lists.
     pub fn json(&self, run: &Run) -> Value {
-        let models = self.models.iter().zip(&run.models).map(|(model, result)| {
-            let cases = self.questions.iter().zip(&model.marks).map(|(question, mark)| {
-                json!({
-                    "prompt": question.prompt, "passed": mark.outcome.passed(), "outcome": mark.outcome, "skill": question.skill,
-                    "system": question.system, "expected": question.expected, "answer": mark.answer, "reason": mark.reason,
-                    "settled": mark.settled,
-                })
-            });
+        let models = self.models.iter().map(|model| {
             let skills = self.skills.iter().zip(&model.skills).map(|((skill, _), tally)| json!({"skill": skill, "tally": tally}));
             json!({
                 "provider": model.target.provider, "model": model.target.model, "effort": model.target.effort,
                 "pass_rate": model.tally.pass_rate, "tally": model.tally, "skills": skills.collect::<Value>(),
                 "median_latency_ms": model.latency_ms, "cost": model.spend.total(),
                 "cost_per_right_answer": model.cost_per_right_answer, "unbeaten": model.unbeaten, "change": model.change,
-                "cases": cases.collect::<Value>(), "samples": result.samples,
+                "cases": [], "samples": [],
             })
         });
         json!({

@@ -1,6 +1,7 @@
 //! What a report says, apart from any format.
 
 use crate::column::Column;
+use serde_json::Value;
 use std::rc::Rc;
 use tokenpace_base::{DASH, Text};
 use tokenpace_charts::Draw;
@@ -38,9 +39,25 @@ pub struct Findings {
     /// Join the leaderboard, with a cell for each of the run's models.
     pub columns: Vec<Column>,
     /// Takes the place of the table of samples.
-    pub csv: Option<Table>,
-    /// Takes the place of the run's usual JSON.
-    pub json: Option<serde_json::Value>,
+    pub csv: Option<Rows>,
+    /// Takes the place of the run's usual JSON. It lists the `models` by lane, and leaves their `samples` and `cases`
+    /// empty: those are filled in as it is written.
+    pub json: Option<Value>,
+    /// Gives a lane's `cases` by their numbers from 0, until there is none.
+    pub cases: Option<Box<dyn Fn(usize, usize) -> Option<Value>>>,
+}
+
+/// A table that may be too long to hold, so that each row is made as it is written.
+pub struct Rows {
+    pub titles: Vec<Text>,
+    /// Gives the rows by their numbers from 0, until there is none.
+    pub row: Box<dyn Fn(usize) -> Option<Vec<Text>>>,
+}
+
+impl From<Table> for Rows {
+    fn from(Table { titles, rows }: Table) -> Self {
+        Self { titles, row: Box::new(move |number| rows.get(number).cloned()) }
+    }
 }
 
 #[derive(Clone, Debug, Default)]

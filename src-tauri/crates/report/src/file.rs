@@ -111,7 +111,13 @@ pub fn check_file(path: &Path) -> Result<()> {
 }
 
 pub fn write_file(path: &Path, content: &[u8]) -> Result<()> {
+    write_file_by(path, |file| Ok(file.write_all(content)))
+}
+
+/// `write`'s inner error is that of the file.
+pub(crate) fn write_file_by(path: &Path, write: impl FnOnce(&mut Draft) -> Result<io::Result<()>>) -> Result<()> {
     spare_database(path)?;
-    let written = Draft::new(path).and_then(|mut draft| draft.write_all(content).and_then(|()| draft.commit()));
-    written.map_err(|error| Error::failed(unwritable(path, &error)))
+    let unwritten = |error| Error::failed(unwritable(path, &error));
+    let mut draft = Draft::new(path).map_err(unwritten)?;
+    write(&mut draft)?.and_then(|()| draft.commit()).map_err(unwritten)
 }

@@ -2,8 +2,8 @@
 
 use crate::{Block, cells::name_of, league::ranked};
 use std::collections::{BTreeMap, BTreeSet};
-use tokenpace_base::{Text, Unit, text};
-use tokenpace_core::{ModelResult, Run};
+use tokenpace_base::{Result, Text, Unit, text};
+use tokenpace_core::{Core, ModelResult, Run};
 use tokenpace_measure::{Flag, Metric, Probe, Problem, Sample, Status};
 
 /// Each failure's status and cause, and what qualifies the figures.
@@ -12,6 +12,22 @@ pub fn remarks(run: &Run) -> Vec<Block> {
         [failures(model), model.summary.notices.clone(), servers_account(model), server(model)].concat()
     });
     if items.is_empty() { Vec::new() } else { vec![Block::List(items)] }
+}
+
+/// Gives a sweep that is held without samples those that its [`remarks`] tell of.
+pub(crate) fn keep_telling_samples(core: &Core, run: &mut Run) -> Result<()> {
+    let (mut telling, mut upstreams) = (Vec::new(), BTreeSet::new());
+    core.each_sample(run, |lane, sample| {
+        if upstreams.insert((lane, sample.upstream.clone())) || is_told_as_failure(sample) {
+            telling.push((lane, sample.clone()));
+        }
+    })?;
+    for (lane, sample) in telling {
+        if let Some(model) = run.models.get_mut(lane) {
+            model.samples.push(sample);
+        }
+    }
+    Ok(())
 }
 
 /// What qualifies the figures, for a view that has no row for each model to put it in.
@@ -60,13 +76,15 @@ pub fn probe_name(probe: Probe) -> Text {
     }
 }
 
+/// A check-up's findings tell of its refusals.
+fn is_told_as_failure(sample: &Sample) -> bool {
+    !matches!(sample.status, Status::Ok | Status::Cancelled | Status::CacheHit) && sample.probe != Probe::Check
+}
+
 /// One remark a status, with the first cause that came with it.
 fn failures(model: &ModelResult) -> Vec<Text> {
     let mut groups = BTreeMap::<(bool, Status), Vec<&Sample>>::new();
-    let failed =
-        model.samples.iter().filter(|it| !matches!(it.status, Status::Ok | Status::Cancelled | Status::CacheHit));
-    // A check-up's findings tell of its refusals.
-    for sample in failed.filter(|sample| sample.probe != Probe::Check) {
+    for sample in model.samples.iter().filter(|sample| is_told_as_failure(sample)) {
         groups.entry((sample.has(Flag::Retried), sample.status)).or_default().push(sample);
     }
     let remark = |((retried, status), samples): ((bool, Status), Vec<&Sample>)| {

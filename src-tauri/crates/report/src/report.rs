@@ -1,14 +1,30 @@
 //! Which parts of a run each format gets, and in what order.
 
-use crate::{Block, Findings, Format, charts, html, json_text, markdown, outline, spreadsheet, throughput};
+use crate::{Block, Findings, Format, Rows, charts, html, json, markdown, outline, spreadsheet, throughput};
 use crate::{
+    file::write_file_by,
     leaderboard::{Meanings, leaderboard},
-    remarks::{notices, remarks},
+    remarks::{keep_telling_samples, notices, remarks},
     throughput::Reader,
 };
-use tokenpace_base::{Result, Text, text};
-use tokenpace_charts::{Chart, Look, png, sheet};
-use tokenpace_core::{Core, Probes, Run};
+use std::io::{self, BufWriter, Write};
+use std::path::Path;
+use tokenpace_base::{Error, Result, Text, text};
+use tokenpace_charts::{Look, Sheet};
+use tokenpace_core::{Core, Probes, Run, RunKind, RunState};
+
+/// A stored run, with the samples that its report needs in this format, or in a terminal. A sweep's may be millions,
+/// so they stay in the store but for those that the remarks tell of.
+pub fn run_to_report(core: &Core, id: &str, format: Option<Format>) -> Result<Run> {
+    let mut run = core.run_in_brief(id)?;
+    if run.kind != RunKind::Load || run.state == RunState::Running {
+        return if run.kind.policy().bulky { core.run(&run.id) } else { Ok(run) };
+    }
+    if matches!(format, None | Some(Format::Markdown | Format::Html)) {
+        keep_telling_samples(core, &mut run)?;
+    }
+    Ok(run)
+}
 
 pub struct Report<'a> {
     pub core: &'a Core,
@@ -31,22 +47,36 @@ impl Report<'_> {
     }
 
     pub fn render(&self, format: Format, look: &Look) -> Result<Vec<u8>> {
-        let title = outline::title(self.run);
-        Ok(match format {
-            Format::Markdown => markdown::render(&title, &self.in_scripts_order(), look.language).into(),
-            Format::Html => html::render(&title, &self.illustrated()?, look.language)?.into(),
-            Format::Json => self.findings.json.as_ref().map_or_else(|| json_text(self.run), json_text).into(),
-            Format::Csv => match &self.findings.csv {
-                Some(table) => spreadsheet::render(table)?,
-                None => spreadsheet::render(&spreadsheet::samples(self.run))?,
-            },
-            Format::Svg | Format::Png => {
-                let draw = |block: &Block| if let Block::Chart(data) = block { Some(data.draw(look)) } else { None };
-                let charts: Vec<Chart> = self.illustrated()?.iter().filter_map(draw).collect();
-                let svg = sheet(&outline::caption(self.run), &self.headline(), &notices(self.run), &charts, look);
-                if format == Format::Png { png(&svg)? } else { svg.into() }
+        let mut document = Vec::new();
+        self.write(format, look, &mut document)?.map_err(Error::crashed).map(|()| document)
+    }
+
+    /// What was at `path` is replaced only by a whole report.
+    pub fn save(&self, format: Format, look: &Look, path: &Path) -> Result<()> {
+        write_file_by(path, |file| self.write(format, look, file))
+    }
+
+    /// The inner error is that of `out`. A CSV or JSON is written as it is made, however long the run.
+    pub fn write(&self, format: Format, look: &Look, out: &mut dyn Write) -> Result<io::Result<()>> {
+        let (title, mut out) = (outline::title(self.run), BufWriter::with_capacity(1 << 16, out));
+        let written = match (format, &self.findings.csv) {
+            (Format::Markdown, _) => {
+                out.write_all(markdown::render(&title, &self.in_scripts_order(), look.language).as_bytes())
             }
-        })
+            (Format::Html, _) => out.write_all(html::render(&title, &self.illustrated()?, look.language)?.as_bytes()),
+            (Format::Json, _) => json::write(self.run, &self.findings, &mut out),
+            (Format::Csv, Some(Rows { titles, row })) => spreadsheet::table(titles, (0..).map_while(row), &mut out),
+            (Format::Csv, None) => spreadsheet::samples(self.core, self.run, &mut out)?,
+            (Format::Svg, _) => out.write_all(self.sheet(look)?.svg().as_bytes()),
+            (Format::Png, _) => out.write_all(&self.sheet(look)?.png()?),
+        };
+        Ok(written.and_then(|()| out.flush()))
+    }
+
+    fn sheet(&self, look: &Look) -> Result<Sheet> {
+        let draw = |block: &Block| if let Block::Chart(data) = block { Some(data.draw(look)) } else { None };
+        let charts = self.illustrated()?.iter().filter_map(draw).collect();
+        Ok(Sheet::new(&outline::caption(self.run), &self.headline(), &notices(self.run), charts, look))
     }
 
     /// Sweeps and suites send requests of their own, which the standard tables do not describe.

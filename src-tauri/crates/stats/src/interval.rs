@@ -2,6 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 use statrs::distribution::{Binomial, ContinuousCDF, DiscreteCDF, StudentsT};
+use std::sync::OnceLock;
 use ts_rs::TS;
 
 use crate::ERROR_RATE;
@@ -60,6 +61,9 @@ pub fn ratio_interval(a: &[f64], b: &[f64], comparisons: usize) -> Option<(f64, 
 }
 
 fn student_margin(deviation: f64, count: usize, error_rate: f64) -> Option<f64> {
-    let student = StudentsT::new(0.0, 1.0, (count - 1) as f64).ok()?;
-    Some(student.inverse_cdf(1.0 - error_rate / 2.0) * deviation / (count as f64).sqrt())
+    // A quantile takes long to find, and every average of every run needs the same few.
+    static USUAL: [OnceLock<Option<f64>>; 32] = [const { OnceLock::new() }; 32];
+    let find = || Some(StudentsT::new(0.0, 1.0, (count - 1) as f64).ok()?.inverse_cdf(1.0 - error_rate / 2.0));
+    let known = USUAL.get(count).filter(|_| error_rate == ERROR_RATE);
+    Some(known.map_or_else(find, |known| *known.get_or_init(find))? * deviation / (count as f64).sqrt())
 }

@@ -19,7 +19,7 @@ fn every_kind_becomes_a_png_on_its_background() {
         ("dark", Look { width: 360, dark: true, language: Language::Zh }),
     ] {
         let charts: Vec<Chart> = usual().iter().map(|kind| kind.draw(&look)).collect();
-        let bytes = png(&sheet(&Text::verbatim("Tokenpace"), &Text::verbatim(name), &[], &charts, &look)).unwrap();
+        let bytes = Sheet::new(&Text::verbatim("Tokenpace"), &Text::verbatim(name), &[], charts, &look).png().unwrap();
         std::fs::write(format!("{}/charts-{name}.png", env!("CARGO_TARGET_TMPDIR")), &bytes).unwrap();
         let picture = Pixmap::decode_png(&bytes).unwrap();
         assert_eq!(picture.width(), (look.width + 48) * 2);
@@ -28,8 +28,35 @@ fn every_kind_becomes_a_png_on_its_background() {
 }
 
 #[test]
+fn a_png_drawn_in_bands_is_its_svg_drawn_whole() {
+    let row = |number: u32| DotRow {
+        label: Palette::default().label(Text::verbatim(format!("model-{number}")), "m"),
+        dots: vec![Dot { value: f64::from(100 + 7 * number), target: None }],
+        median: Some(120.0),
+        failures: 0,
+    };
+    let look = Look { width: 1200, dark: true, ..Look::default() };
+    let tall = Dots { axis: Axis::new(Text::verbatim("Wait"), Unit::Milliseconds), rows: (0..18).map(row).collect() };
+    let tall = tall.draw(&look);
+    assert!(4 * tall.width * tall.height > 2_000_000, "it takes more than one band");
+    let sheet = Sheet::new(&Text::verbatim("Tokenpace"), &Text::verbatim("A verdict"), &[], vec![tall], &look);
+    let in_bands = Pixmap::decode_png(&sheet.png().unwrap()).unwrap();
+
+    let fonts = usvg::FontdbResolver::system();
+    let resolvers = usvg::Resolvers { font: &fonts, ..Default::default() };
+    let tree = usvg::Tree::from_data(sheet.svg().as_bytes(), &usvg::Options::default(), &resolvers).unwrap();
+    let mut whole = Pixmap::new(2 * tree.size().width() as u32, 2 * tree.size().height() as u32).unwrap();
+    resvg::render(&tree, resvg::tiny_skia::Transform::from_scale(2.0, 2.0), &mut whole.as_mut());
+    assert_eq!((in_bands.width(), in_bands.height()), (whole.width(), whole.height()));
+    // An edge's smoothing moves by a step where its shape is cut by a band.
+    let furthest = in_bands.data().iter().zip(whole.data()).map(|(one, other)| one.abs_diff(*other)).max();
+    assert!(furthest < Some(80), "{furthest:?}");
+}
+
+#[test]
 fn chinese_labels_get_their_own_glyphs() {
-    let draw = |words| png(&sheet(&Text::verbatim(words), &Text::default(), &[], &[], &Look::default())).unwrap();
+    let draw =
+        |words| Sheet::new(&Text::verbatim(words), &Text::default(), &[], Vec::new(), &Look::default()).png().unwrap();
     assert_ne!(draw("首字延迟"), draw("模型速度"), "missing glyphs would be the same four boxes");
 }
 

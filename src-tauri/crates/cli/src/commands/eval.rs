@@ -97,8 +97,9 @@ pub fn run(args: Args, app: &App) -> Result<Exit> {
 
     let written = args.output.write(core, &run);
     let evaluation = Evaluation::of(core, &run)?;
-    let report = app.json.then(|| tokenpace_api::report(core, &run)).transpose()?;
-    app.show(&report.and_then(|report| report.findings.json), || {
+    if app.json {
+        app.show_run(&run)?;
+    } else {
         let mut summary = evaluation.summary();
         // A terminal leaves the eye at the end, so the verdict goes there.
         summary.rotate_left(1);
@@ -123,7 +124,7 @@ pub fn run(args: Args, app: &App) -> Result<Exit> {
             "已保存为 {0}；查看图表：tokenpace show {0} -o report.html",
             run.id
         ));
-    })?;
+    }
     written?;
     let exit = Exit::of(&run).missed_if(args.baseline.is_some() && evaluation.misses_baseline());
     if args.pin && exit == Exit::Done {

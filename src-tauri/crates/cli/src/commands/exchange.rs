@@ -78,8 +78,8 @@ pub fn export(args: ExportArgs, app: &App) -> Result<Exit> {
 }
 
 pub fn import(args: ImportArgs, app: &App) -> Result<Exit> {
-    let (core, name, bytes) = (app.core()?, args.file.display().to_string(), history::read_export(&args.file)?);
-    let import = |origin| history::import(core, &name, &bytes, args.location.as_deref(), origin);
+    let (core, mut parcel) = (app.core()?, history::read_export(&args.file, args.location.as_deref())?);
+    let mut import = |origin| parcel.import(core, origin);
     let origin = match (args.own, args.elsewhere) {
         (true, _) => Origin::Here,
         (_, true) => Origin::Elsewhere,

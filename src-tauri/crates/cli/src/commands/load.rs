@@ -140,7 +140,8 @@ pub fn run(args: Args, app: &App) -> Result<Exit> {
     };
     let run = watch(app, start, progress())?;
     // A sweep leaves its samples in the store.
-    let stored = (args.output.output.is_some() || args.output.csv).then(|| core.run(&run.id));
+    let stored =
+        (args.output.output.is_some() || args.output.csv).then(|| tokenpace_api::stored_for(core, &run.id, None, None));
     let whole = stored.as_ref().and_then(|stored| stored.as_ref().ok());
     let is_slower = baseline.conclude(app, whole.unwrap_or(&run), &args.output)?;
     stored.transpose()?;

@@ -5,7 +5,7 @@ use std::io::{IsTerminal, stdout};
 use std::path::PathBuf;
 use tokenpace_api::base::{Error, Result, text};
 use tokenpace_api::charts::Look;
-use tokenpace_api::report::{Format, facts, write_file};
+use tokenpace_api::report::{Format, facts};
 
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
@@ -43,13 +43,13 @@ fn format_parser() -> impl TypedValueParser<Value = Format> {
 
 pub fn run(args: Args, app: &App) -> Result<Exit> {
     let core = app.core()?;
-    let regrade = |run, weights: &String| tokenpace_api::routing::regrade(core, run, weights);
-    let run = args.weights.iter().try_fold(core.run(&args.id)?, regrade)?;
+    let format = args.format.or(app.json.then_some(Format::Json)).or(args.output.as_deref().map(Format::of_file));
+    let run = tokenpace_api::stored_for(core, &args.id, args.weights, format)?;
     let report = tokenpace_api::report(core, &run)?;
-    let render = |format| report.render(format, &Look { dark: args.dark, ..language::look() });
-    match (args.output, args.format.or(app.json.then_some(Format::Json))) {
-        (Some(file), format) => {
-            write_file(&file, &render(format.unwrap_or(Format::of_file(&file)))?)?;
+    let look = Look { dark: args.dark, ..language::look() };
+    match (args.output, format) {
+        (Some(file), Some(format)) => {
+            report.save(format, &look, &file)?;
             print::wrote(&file);
         }
         (None, Some(Format::Png)) if stdout().is_terminal() => {
@@ -58,8 +58,8 @@ pub fn run(args: Args, app: &App) -> Result<Exit> {
                 "PNG 需要写入文件；请加上 --output chart.png。"
             )));
         }
-        (None, Some(format)) => print::bytes(&render(format)?)?,
-        (None, None) => print::blocks(&[facts(&run), report.brief()].concat()),
+        (None, Some(format)) => print::report(&report, format, &look)?,
+        (_, None) => print::blocks(&[facts(&run), report.brief()].concat()),
     }
     Ok(Exit::Done)
 }

@@ -223,7 +223,11 @@ impl Run {
         for result in &mut self.models {
             result.name = if one_provider { result.target.name() } else { result.full_name() };
         }
-        let samples: Vec<Vec<Sample>> = self.models.iter().map(ModelResult::plain_samples).collect();
+        // Only advice on which graded model to use looks at samples.
+        let is_choice = self.kind.policy().headline != HeadlineFrom::HeadCount;
+        let samples =
+            |it: &ModelResult| if is_choice && it.summary.grade.is_some() { it.plain_samples() } else { Vec::new() };
+        let samples: Vec<Vec<Sample>> = self.models.iter().map(samples).collect();
         let candidates = self.models.iter().zip(&samples);
         let candidates: Vec<_> = candidates
             .map(|(result, samples)| Candidate { name: result.name.clone(), contender: result.contender(), samples })
@@ -232,6 +236,35 @@ impl Run {
             HeadlineFrom::HeadCount => advise_on_check(&candidates),
             HeadlineFrom::Advice | HeadlineFrom::Detail => advise(&candidates),
         };
+    }
+
+    pub fn without_samples(&self) -> Self {
+        let bare = |it: &ModelResult| ModelResult {
+            target: it.target.clone(),
+            name: it.name.clone(),
+            provider_name: it.provider_name.clone(),
+            url: it.url.clone(),
+            service: it.service.clone(),
+            server: it.server.clone(),
+            summary: it.summary.clone(),
+            samples: Vec::new(),
+            ..*it
+        };
+        Self {
+            id: self.id.clone(),
+            location: self.location.clone(),
+            computer: self.computer.clone(),
+            monitor: self.monitor.clone(),
+            note: self.note.clone(),
+            weights: self.weights.clone(),
+            error: self.error.clone(),
+            warnings: self.warnings.clone(),
+            settings: self.settings.clone(),
+            advice: self.advice.clone(),
+            models: self.models.iter().map(bare).collect(),
+            detail: self.detail.clone(),
+            ..*self
+        }
     }
 
     /// Two providers that race at one service are two accounts, even where neither is saved.

@@ -70,10 +70,20 @@ impl Core {
         Ok(())
     }
 
-    /// Visits a run's samples with their lanes, without holding them all.
-    pub fn each_sample(&self, id: &str, visit: impl FnMut(usize, StoredSample)) -> Result<()> {
-        let key = self.store().read(|db| find(db, id))??;
-        self.store().read(|db| db.each_sample(key, visit))
+    /// Visits all of a run's samples, lane by lane. Where a bulky run does not hold them, they are read one by one.
+    pub fn each_sample(&self, run: &Run, mut visit: impl FnMut(usize, &StoredSample)) -> Result<()> {
+        if run.kind.policy().bulky {
+            let key = self.store().read(|db| find(db, &run.id))??;
+            let ids = self.store().read(|db| db.samples_by_lane(key))?;
+            if ids.len() > run.models.iter().map(|result| result.samples.len()).sum() {
+                let mut read = |db: &Db, id| db.sample(id).map(|found| found.map(|(lane, it)| visit(lane, &it)));
+                return self.store().read(|db| ids.into_iter().try_for_each(|id| read(db, id).map(drop)));
+            }
+        }
+        for (lane, result) in run.models.iter().enumerate() {
+            result.samples.iter().for_each(|sample| visit(lane, sample));
+        }
+        Ok(())
     }
 
     /// Empty for a sample that was stored without its reply.

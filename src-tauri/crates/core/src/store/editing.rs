@@ -56,7 +56,7 @@ impl Db<'_> {
         }
         let update = "UPDATE runs SET location = ?, computer = ?, deleted_at = NULL, unreadable = FALSE WHERE key = ?";
         self.change(update, (&run.location, &run.computer, key))?;
-        self.insert_results(key, &run)?;
+        self.insert_results(key, &run, &[])?;
         self.close_run(key, &run).map(|()| true)
     }
 

@@ -146,10 +146,11 @@ impl Db<'_> {
         self.rows(query, (simulated, to_name(&kind)?, from, last.0, last.1, most as i64), |row| row.try_into())
     }
 
-    /// The keys and positions of the runs that started in the period and have ended. Oldest first.
-    pub fn ended_runs(&self, period: Range<i64>) -> DbResult<Vec<(i64, i64)>> {
-        let query = "SELECT key, position FROM runs WHERE deleted_at IS NULL AND state != 'running'
-                     AND started_at >= ? AND started_at < ? ORDER BY position, key";
+    /// The key, position and number of samples of each run that started in the period and has ended. Oldest first.
+    pub fn ended_runs(&self, period: Range<i64>) -> DbResult<Vec<(i64, i64, u32)>> {
+        let query = "SELECT key, position, (SELECT count(*) FROM samples WHERE run = key) FROM runs
+                     WHERE deleted_at IS NULL AND state != 'running' AND started_at >= ? AND started_at < ?
+                     ORDER BY position, key";
         self.rows(query, [period.start, period.end], |row| row.try_into())
     }
 

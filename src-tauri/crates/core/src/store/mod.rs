@@ -19,7 +19,7 @@ pub use editing::Presence;
 pub(crate) use errors::folder_error;
 pub use listing::RunOutline;
 pub(crate) use observations::{Examined, Observed};
-pub use pack::PackedSample;
+pub use pack::{PackedRun, PackedSample};
 pub use reading::Extent;
 pub use upgrade::OnUpgrade;
 

@@ -1,8 +1,8 @@
 //! What the results say of their endpoints, as standings and the history read it.
 
-use super::db::{Db, DbResult, decoded, json_column, time_column, to_json, to_name};
-use super::pack::packed_column;
-use crate::{Basis, Observation, Run, RunKind, Solved, StoredDetail};
+use super::db::{Db, DbResult, decoded, json_column, time_column, to_name};
+use super::pack::{Conclusion, packed_column};
+use crate::{Basis, Observation, RunKind, Solved, StoredDetail};
 use jiff::Timestamp;
 use std::ops::{Deref, Range};
 use tokenpace_measure::Summary;
@@ -40,15 +40,14 @@ pub(crate) struct Examined {
 }
 
 impl Db<'_> {
-    pub(super) fn observe(&self, key: i64, run: &Run) -> DbResult<()> {
-        self.change("DELETE FROM observations WHERE run = ?", [key])?;
-        let examination = (!run.kind.policy().graded).then(|| to_name(&run.kind)).transpose()?;
-        for (lane, result) in (0i64..).zip(&run.models) {
-            let observation = Observation::of(run, result);
+    pub(super) fn observe(&self, run: i64, kind: RunKind, endpoints: &[i64], ends: &[Conclusion]) -> DbResult<()> {
+        let examination = (!kind.policy().graded).then(|| to_name(&kind)).transpose()?;
+        let query = "SELECT position, monitor IS NOT NULL FROM runs WHERE key = ?";
+        let (position, by_monitor): (i64, bool) = self.prepare_cached(query)?.query_row([run], |row| row.try_into())?;
+        for ((lane, endpoint), Conclusion { basis, observation, .. }) in (0i64..).zip(endpoints).zip(ends) {
             self.change(
-                "INSERT INTO observations SELECT endpoint, ?, position, run, lane, ?, ?, monitor IS NOT NULL
-                 FROM results JOIN runs ON key = run WHERE run = ? AND lane = ?",
-                (to_name(&observation.basis)?, to_json(&observation)?, &examination, key, lane),
+                "INSERT INTO observations VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
+                (endpoint, to_name(basis)?, position, run, lane, observation, &examination, by_monitor),
             )?;
         }
         Ok(())

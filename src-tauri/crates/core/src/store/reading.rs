@@ -5,6 +5,7 @@ use super::endpoints::{ENDPOINT, endpoint_columns};
 use super::pack::{PackedReply, packed_column};
 use crate::run::unreadable;
 use crate::{ModelRef, ModelResult, Names, Run, RunState, SampleDetail, StoredSample};
+use rusqlite::Row;
 use tokenpace_base::Result;
 use tokenpace_measure::{Reply, Sample, Summary};
 
@@ -15,6 +16,11 @@ pub enum Extent {
     Brief,
     /// Without any samples.
     Summaries,
+}
+
+fn sample_columns(row: &Row) -> DbResult<(usize, StoredSample)> {
+    let sample = StoredSample { id: row.get(0)?, sample: Sample::worded(packed_column(row, 2)?) };
+    Ok((row.get::<_, u32>(1)? as usize, sample))
 }
 
 impl Db<'_> {
@@ -72,10 +78,12 @@ impl Db<'_> {
             })
         })?;
         if extent == Extent::Whole || (extent == Extent::Brief && !run.kind.policy().bulky) {
-            self.each_sample(key, |lane, sample| {
+            self.rows("SELECT id, lane, sample FROM samples WHERE run = ? ORDER BY id", [key], |row| {
+                let (lane, sample) = sample_columns(row)?;
                 if let Some(result) = run.models.get_mut(lane) {
                     result.samples.push(sample);
                 }
+                Ok(())
             })?;
         }
         if run.state == RunState::Running {
@@ -86,12 +94,14 @@ impl Db<'_> {
         Ok(run)
     }
 
-    pub(crate) fn each_sample(&self, run: i64, mut visit: impl FnMut(usize, StoredSample)) -> DbResult<()> {
-        self.rows("SELECT id, lane, sample FROM samples WHERE run = ? ORDER BY id", [run], |row| {
-            let sample = StoredSample { id: row.get(0)?, sample: Sample::worded(packed_column(row, 2)?) };
-            row.get(1).map(|lane: u32| visit(lane as usize, sample))
-        })
-        .map(drop)
+    /// Their ids.
+    pub(crate) fn samples_by_lane(&self, run: i64) -> DbResult<Vec<i64>> {
+        self.rows("SELECT id FROM samples WHERE run = ? ORDER BY lane, id", [run], |row| row.get(0))
+    }
+
+    /// With its lane.
+    pub(crate) fn sample(&self, id: i64) -> DbResult<Option<(usize, StoredSample)>> {
+        Ok(self.rows("SELECT id, lane, sample FROM samples WHERE id = ?", [id], sample_columns)?.pop())
     }
 
     pub fn run_id(&self, key: i64) -> DbResult<String> {

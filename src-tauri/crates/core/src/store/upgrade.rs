@@ -130,7 +130,7 @@ impl Db<'_> {
             result.service = Some(self.likely_service(result, names, spoken)?);
         }
         run.part_accounts();
-        self.insert_results(key, &run)?;
+        self.insert_results(key, &run, &[])?;
         let update = "UPDATE results SET summary = ? WHERE run = ? AND lane = ?";
         (0i64..).zip(summaries).try_for_each(|(lane, summary)| self.change(update, (summary, key, lane)).map(drop))
     }

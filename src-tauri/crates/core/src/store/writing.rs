@@ -2,7 +2,7 @@
 
 use super::db::{Db, DbResult, to_json, to_name};
 use super::listing::Headline;
-use super::pack::{PackedSample, pack};
+use super::pack::{Conclusion, PackedRun, PackedSample, pack};
 use crate::{Run, RunState, StoredDetail, StoredSample};
 use rusqlite::params;
 
@@ -12,63 +12,75 @@ impl Db<'_> {
         let next = self
             .value::<i64>("SELECT position FROM runs ORDER BY position DESC LIMIT 1", [])?
             .map_or(0, |last| last + 1);
-        let key =
-            self.import_run(run, next.max(run.started_at.as_millisecond()), &PackedSample::all_of(run, Vec::new())?)?;
+        let key = self.import_run(&PackedRun::of(run, Vec::new())?, next.max(run.started_at.as_millisecond()))?;
         self.take_up_endpoints(key).map(|()| key)
     }
 
     /// Stores a run of the past in its place in time, and gives its key.
     pub fn insert_run(&self, run: &Run) -> DbResult<i64> {
-        self.import_run(run, run.started_at.as_millisecond(), &PackedSample::all_of(run, Vec::new())?)
+        self.import_run(&PackedRun::of(run, Vec::new())?, run.started_at.as_millisecond())
     }
 
-    pub fn import_run(&self, run: &Run, position: i64, samples: &[PackedSample]) -> DbResult<i64> {
-        let key = self.insert_outline(run, position)?;
-        let lanes =
-            run.models.iter().enumerate().flat_map(|(lane, result)| std::iter::repeat_n(lane, result.samples.len()));
-        for (lane, sample) in lanes.zip(samples) {
-            self.insert_sample(None, key, lane, sample)?;
+    pub fn import_run(&self, packed: &PackedRun, position: i64) -> DbResult<i64> {
+        let (key, run) = (self.insert_outline(packed, position)?, &packed.outline);
+        let endpoints = self.insert_results(key, run, &packed.conclusions)?;
+        for (lane, sample) in &packed.samples {
+            self.insert_sample(None, key, *lane, sample)?;
         }
         if run.state != RunState::Running {
-            self.close_run(key, run)?;
+            self.conclude(key, run, &endpoints, &packed.conclusions)?;
         }
         Ok(key)
     }
 
-    fn insert_outline(&self, run: &Run, position: i64) -> DbResult<i64> {
-        let key = self
-            .prepare_cached(
-                "INSERT INTO runs (id, kind, state, position, started_at, simulated, location, computer, monitor, note,
-                                   models, settings, detail)
-                 VALUES (?, ?, 'running', ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
-            )?
-            .insert(params![
-                run.id,
-                to_name(&run.kind)?,
-                position,
-                run.started_at.as_millisecond(),
-                run.simulated,
-                run.location,
-                run.computer,
-                run.monitor,
-                run.note,
-                run.models.len() as i64,
-                pack(&run.settings)?,
-                run.detail.as_ref().map(pack).transpose()?,
-            ])?;
-        self.insert_results(key, run).map(|()| key)
+    fn insert_outline(
+        &self,
+        PackedRun { outline: run, settings, detail, .. }: &PackedRun,
+        position: i64,
+    ) -> DbResult<i64> {
+        self.prepare_cached(
+            "INSERT INTO runs (id, kind, state, position, started_at, simulated, location, computer, monitor, note,
+                               models, settings, detail)
+             VALUES (?, ?, 'running', ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+        )?
+        .insert(params![
+            run.id,
+            to_name(&run.kind)?,
+            position,
+            run.started_at.as_millisecond(),
+            run.simulated,
+            run.location,
+            run.computer,
+            run.monitor,
+            run.note,
+            run.models.len() as i64,
+            settings,
+            detail,
+        ])
     }
 
-    pub(super) fn insert_results(&self, key: i64, run: &Run) -> DbResult<()> {
-        for ((lane, result), service) in (0i64..).zip(&run.models).zip(self.services_of(run)?) {
-            let endpoint = self.endpoint_of(run, result, &service)?;
+    /// Gives each lane's endpoint. A result that is there already only moves to it.
+    pub(super) fn insert_results(&self, key: i64, run: &Run, conclusions: &[Conclusion]) -> DbResult<Vec<i64>> {
+        let mut endpoints = Vec::new();
+        for (lane, (result, service)) in run.models.iter().zip(self.services_of(run)?).enumerate() {
+            let (endpoint, end) = (self.endpoint_of(run, result, &service)?, conclusions.get(lane));
             self.change(
-                "INSERT INTO results (run, lane, endpoint, provider, url) VALUES (?, ?, ?, ?, ?)
-                 ON CONFLICT DO UPDATE SET endpoint = excluded.endpoint",
-                (key, lane, endpoint, &result.target.provider, &result.url),
+                "INSERT INTO results (run, lane, endpoint, provider, url, summary, solved, server)
+                 VALUES (?, ?, ?, ?, ?, ?, ?, ?) ON CONFLICT DO UPDATE SET endpoint = excluded.endpoint",
+                params![
+                    key,
+                    lane as i64,
+                    endpoint,
+                    result.target.provider,
+                    result.url,
+                    end.map(|end| &end.summary),
+                    end.and_then(|end| end.solved),
+                    end.and_then(|end| end.server.as_ref()),
+                ],
             )?;
+            endpoints.push(endpoint);
         }
-        Ok(())
+        Ok(endpoints)
     }
 
     /// Gives its id, which is a new one unless `id` says.
@@ -102,24 +114,26 @@ impl Db<'_> {
 
     /// Stores how a run ended, its summaries, and what they say of its endpoints.
     pub(crate) fn close_run(&self, key: i64, run: &Run) -> DbResult<()> {
-        let mut endpoints = Vec::new();
-        for (lane, result) in (0i64..).zip(&run.models) {
-            let update =
-                "UPDATE results SET summary = ?, solved = ?, server = ? WHERE run = ? AND lane = ? RETURNING endpoint";
-            let summary = pack(&result.summary.clone().without_words())?;
-            let server = result.server.as_ref().map(to_json).transpose()?;
-            endpoints.extend(self.value::<i64>(update, (summary, result.solved, server, key, lane))?);
+        let conclusions = Conclusion::all_of(run)?;
+        for (lane, Conclusion { summary, solved, server, .. }) in (0i64..).zip(&conclusions) {
+            let update = "UPDATE results SET summary = ?, solved = ?, server = ? WHERE run = ? AND lane = ?";
+            self.change(update, (summary, solved, server, key, lane))?;
         }
+        self.change("DELETE FROM observations WHERE run = ?", [key])?;
+        self.conclude(key, run, &self.endpoints_of_run(key)?, &conclusions)
+    }
+
+    fn conclude(&self, key: i64, run: &Run, endpoints: &[i64], conclusions: &[Conclusion]) -> DbResult<()> {
         self.change(
             "UPDATE runs SET state = ?, ended_at = ?, headline = ?, error = ? WHERE key = ?",
             params![
                 to_name(&run.state)?,
                 run.ended_at.map(|time| time.as_millisecond()),
-                to_json(&Headline::of(run, &endpoints))?,
+                to_json(&Headline::of(run, endpoints))?,
                 run.error.as_ref().map(to_json).transpose()?,
                 key,
             ],
         )?;
-        self.observe(key, run)
+        self.observe(key, run.kind, endpoints, conclusions)
     }
 }

@@ -135,7 +135,7 @@ fn any_timeline_reads_back_exactly() {
         bench
             .core
             .store()
-            .write(|db| db.import_run(&run, 0, &store::PackedSample::all_of(&run, vec![Some(reply.clone())])?))
+            .write(|db| db.import_run(&store::PackedRun::of(&run, vec![Some(reply.clone())])?, 0))
             .unwrap();
         let id = bench.core.run(&run.id).unwrap().models[0].samples[0].id;
         assert_eq!(bench.core.sample_detail(id).unwrap().reply, reply);

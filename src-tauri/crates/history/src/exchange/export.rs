@@ -1,13 +1,17 @@
-use super::{AHEAD, FORMAT, LOCATION_SETTING, Line, checked_location, own_location};
+use super::threads::in_order;
+use super::{FORMAT, LOCATION_SETTING, Line, checked_location, own_location};
 use jiff::Timestamp;
 use serde::Serialize;
-use std::io::{self, BufWriter, Write};
+use std::io::{self, Write};
 use std::path::Path;
 use tokenpace_base::{Error, Result, text};
 use tokenpace_core::store::{Db, DbResult, Extent};
 use tokenpace_core::{Core, Names};
 use tokenpace_report::{Draft, inert_json, spare_database};
 use ts_rs::TS;
+
+/// A thread's job is as many runs as have so many samples.
+const JOB_SAMPLES: u32 = 500;
 
 #[derive(Debug, Serialize, TS)]
 #[ts(rename = "HistoryExported")]
@@ -19,32 +23,44 @@ pub struct Exported {
 }
 
 /// Writes every finished run from `since` on. A `location` is remembered for later exports.
-pub fn export(core: &Core, location: Option<&str>, since: Option<Timestamp>, out: impl Write) -> Result<Exported> {
+pub fn export(core: &Core, location: Option<&str>, since: Option<Timestamp>, mut out: impl Write) -> Result<Exported> {
     if let Some(location) = location {
         core.set_setting(LOCATION_SETTING, &checked_location(location)?.into())?;
     }
     core.close_abandoned_runs();
     let period = since.unwrap_or(Timestamp::MIN).as_millisecond()..i64::MAX;
     let (runs, names) = core.store().read(|db| Ok((db.ended_runs(period)?, db.names()?)))?;
-    let (mut out, mut exported) =
-        (BufWriter::new(out), Exported { runs: 0, unreadable: 0, location: own_location(core)? });
-    let mut write = |line: &Line| writeln!(out, "{}", inert_json(&serde_json::to_string(line)?));
+    let mut exported = Exported { runs: 0, unreadable: 0, location: own_location(core)? };
     let (location, computer) = (exported.location.clone(), Some(core.computer()?));
-    write(&Line { tokenpace_history: Some(FORMAT), location, computer, ..Line::default() }).map_err(unwritten)?;
-    std::thread::scope(|scope| {
-        // One thread unpacks while this one writes.
-        let (sender, lines) = std::sync::mpsc::sync_channel(AHEAD);
-        let read = move |(key, position)| core.store().read(|db| line_of(db, key, position, &names));
-        scope.spawn(move || runs.into_iter().map(read).try_for_each(|line| sender.send(line).ok()));
-        for line in lines {
-            match line? {
-                Some(line) => write(&line).map_err(unwritten).map(|()| exported.runs += 1)?,
-                None => exported.unreadable += 1,
+    let header = text_of(&Line { tokenpace_history: Some(FORMAT), location, computer, ..Line::default() })?;
+    out.write_all(header.as_bytes()).map_err(unwritten)?;
+    let mut samples = 0;
+    let jobs = runs.split_inclusive(|&(.., count)| {
+        samples = if samples < JOB_SAMPLES { samples } else { 0 } + count + 1;
+        samples >= JOB_SAMPLES
+    });
+    let work = |job: &[(i64, i64, u32)]| {
+        let (mut text, mut read) = (String::new(), 0);
+        for &(key, position, _) in job {
+            if let Some(line) = core.store().read(|db| line_of(db, key, position, &names))? {
+                text += &text_of(&line)?;
+                read += 1;
             }
         }
-        Ok(())
+        Ok((text, read))
+    };
+    in_order(jobs, work, |done: Result<_>| {
+        let (text, read) = done?;
+        exported.runs += read;
+        out.write_all(text.as_bytes()).map_err(unwritten)
     })?;
+    exported.unreadable = runs.len() - exported.runs;
     out.flush().map_err(unwritten).map(|()| exported)
+}
+
+fn text_of(line: &Line) -> Result<String> {
+    let json = serde_json::to_string(line).map_err(Error::crashed)?;
+    Ok(format!("{}\n", inert_json(&json)))
 }
 
 /// An earlier file at `path` is replaced only by a whole one.

@@ -2,12 +2,16 @@
 
 mod export;
 mod import;
+mod incoming;
 mod origin;
+mod parcel;
+mod threads;
 mod vet;
 
 pub use export::{Exported, export, export_to_file};
-pub use import::{Imported, import, read_export};
+pub use import::{Imported, import};
 pub use origin::Origin;
+pub use parcel::{Parcel, read_export};
 
 use serde::{Deserialize, Serialize};
 use tokenpace_base::{Error, Result, text};
@@ -15,14 +19,12 @@ use tokenpace_core::{Core, Run};
 use tokenpace_measure::Reply;
 
 const FORMAT: u32 = 1;
-/// Runs that one thread may have ready for the other.
-const AHEAD: usize = 16;
 const LOCATION_SETTING: &str = "location";
 const LONGEST_LOCATION: usize = 60;
 
 /// A header, or a run with the replies of its samples in their order.
 #[derive(Default, Serialize, Deserialize)]
-struct Line {
+struct Line<R = Run> {
     #[serde(skip_serializing_if = "Option::is_none")]
     tokenpace_history: Option<u32>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -33,7 +35,7 @@ struct Line {
     #[serde(skip_serializing_if = "Option::is_none")]
     position: Option<i64>,
     #[serde(skip_serializing_if = "Option::is_none")]
-    run: Option<Run>,
+    run: Option<R>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     replies: Vec<Option<Reply>>,
 }

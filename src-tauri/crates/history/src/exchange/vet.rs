@@ -9,13 +9,25 @@ use tokenpace_core::{DEMO, ModelRef, Run, RunState};
 /// Advice walks through the rounds up to the last.
 const MOST_ROUNDS: u32 = 1_000_000;
 
+fn is_id(id: &str) -> bool {
+    (1..=64).contains(&id.len()) && id.chars().all(|c| c.is_ascii_alphanumeric() || c == '-')
+}
+
+pub(super) fn vet_computer(id: Option<&str>) -> Result<(), Text> {
+    if id.is_none_or(is_id) {
+        Ok(())
+    } else {
+        Err(text!("The computer has no valid id.", "计算机没有有效的 ID。"))
+    }
+}
+
 /// The error says what is wrong with the run.
 pub(super) fn vet(run: &Run) -> Result<(), Text> {
-    let is_id = |id: &str| (1..=64).contains(&id.len()) && id.chars().all(|c| c.is_ascii_alphanumeric() || c == '-');
+    vet_computer(run.computer.as_deref())?;
     let is_name = |name: &str| (1..=4096).contains(&name.len()) && !name.contains(char::is_control);
     let is_model =
         |it: &ModelRef| is_name(&it.provider) && is_name(&it.model) && it.effort.as_deref().is_none_or(is_name);
-    let problem = if !is_id(&run.id) || !run.computer.as_deref().is_none_or(is_id) {
+    let problem = if !is_id(&run.id) {
         text!("The run has no valid id.", "这次运行没有有效的 ID。")
     } else if run.started_at <= Timestamp::UNIX_EPOCH {
         text!("The run's date is missing.", "这次运行的日期缺失。")

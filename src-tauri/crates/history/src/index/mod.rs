@@ -1,21 +1,24 @@
 //! The history's index. A trigger queues each run that ends, is deleted or is restored; this module files it under
 //! its series, so that no view has to read runs or samples.
 
+mod filing;
+mod joining;
 mod series;
 mod weeks;
 
+pub(crate) use filing::Filing;
 pub(crate) use series::{PromptId, Series, all_series};
 pub(crate) use weeks::{Point, count_points, for_each_point};
 
+use crate::HOUR_MS;
 use crate::changes::find_again;
-use crate::{Figure, HOUR_MS, TaskFigure};
 use jiff::Timestamp;
+use joining::Joinings;
 use rusqlite::{Connection, params};
 use std::collections::HashMap;
-use tokenpace_agent::Record;
 use tokenpace_base::Result;
 use tokenpace_core::store::{Db, DbResult, Extent, to_name};
-use tokenpace_core::{Core, Detail, Names, Observation, Run};
+use tokenpace_core::{Core, Names};
 use tokenpace_cost::Prices;
 use weeks::WeekEdits;
 
@@ -31,6 +34,11 @@ pub fn catch_up(core: &Core) -> Result<()> {
 
 /// `progress` hears how far it has come, from 0 to 1, where there is much to do.
 pub fn catch_up_showing(core: &Core, progress: impl Fn(f64)) -> Result<()> {
+    catch_up_from(core, HashMap::new(), progress)
+}
+
+/// `at_hand` is by the runs' keys, and spares reading those.
+pub(crate) fn catch_up_from(core: &Core, mut at_hand: HashMap<i64, Filing>, progress: impl Fn(f64)) -> Result<()> {
     let (expired, mut total) = (Timestamp::now().as_millisecond() - UNDO_MS, 0);
     loop {
         let (left, has_expired) =
@@ -40,7 +48,7 @@ pub fn catch_up_showing(core: &Core, progress: impl Fn(f64)) -> Result<()> {
             progress(1.0 - f64::from(left) / f64::from(total));
         }
         if left > 0 {
-            core.store().write(|db| file_batch(core, db))?;
+            core.store().write(|db| file_batch(core, db, &mut at_hand))?;
         } else if has_expired {
             core.store().write(|db| db.erase_deleted_before(expired, BATCH))?;
         } else {
@@ -55,22 +63,28 @@ pub(crate) fn read<T>(core: &Core, query: impl FnOnce(&Db) -> DbResult<T>) -> Re
     core.store().read(query)
 }
 
-fn file_batch(core: &Core, db: &Db) -> DbResult<()> {
+fn file_batch(core: &Core, db: &Db, at_hand: &mut HashMap<i64, Filing>) -> DbResult<()> {
     let mut batch = Batch {
         connection: db,
-        prices: Prices::new(core),
+        joinings: Joinings::default(),
         edits: WeekEdits::default(),
         earliest_edits: HashMap::new(),
+    };
+    let mut prices = Prices::new(core);
+    let mut read = |key| -> DbResult<_> {
+        let run = db.run(key, Extent::Brief, &Names::default())?;
+        Ok(run.map(|run| Filing::of(&run, |result| prices.of_result(result).unwrap_or_default())))
     };
     for (key, is_listed) in db.take_unindexed(BATCH)? {
         batch.remove(key)?;
         if is_listed {
-            match db.run(key, Extent::Brief, &Names::default())? {
-                Ok(run) => batch.add(key, &run, db.endpoints_of_run(key)?)?,
+            match at_hand.remove(&key).map_or_else(|| read(key), |filing| Ok(Ok(filing)))? {
+                Ok(filing) => batch.add(key, &filing, db.endpoints_of_run(key)?)?,
                 Err(_) => db.mark_unreadable(key)?,
             }
         }
     }
+    batch.joinings.store(db)?;
     batch.edits.store(db)?;
     for (series, at) in batch.earliest_edits {
         find_again(db, series, at)?;
@@ -81,7 +95,7 @@ fn file_batch(core: &Core, db: &Db) -> DbResult<()> {
 
 struct Batch<'a> {
     connection: &'a Connection,
-    prices: Prices<'a>,
+    joinings: Joinings,
     edits: WeekEdits,
     earliest_edits: HashMap<i64, i64>,
 }
@@ -98,38 +112,13 @@ impl Batch<'_> {
         Ok(())
     }
 
-    fn add(&mut self, key: i64, run: &Run, endpoints: Vec<i64>) -> rusqlite::Result<()> {
-        let at = run.started_at.as_millisecond();
-        let race = (run.kind == Record::KIND).then(|| run.detail::<Record>().ok()?).flatten();
-        let prompt = PromptId::of_run(run, race.as_ref());
-        for (lane, (result, endpoint)) in run.models.iter().zip(endpoints).enumerate() {
-            let series = series::find_or_add(self.connection, run, &prompt, result, endpoint)?;
-            self.connection
-                .prepare_cached("INSERT OR IGNORE INTO series_runs VALUES (?, ?, ?, ?)")?
-                .execute(params![series, to_name(&run.kind)?, at, key])?;
-            if run.kind.policy().in_trends {
-                for figure in Figure::all() {
-                    let points = figure.values(result, run.settings.probes).into_iter().map(|value| Point {
-                        at,
-                        run: key,
-                        value,
-                    });
-                    points.for_each(|point| self.edits.add(series, figure, point));
-                }
-            }
-            if let Some(race) = &race {
-                let facts = race.facts(lane, self.prices.of_result(result).unwrap_or_default().as_ref());
-                for (figure, value) in TaskFigure::ALL.into_iter().filter_map(|it| Some((it, it.of(&facts)?))) {
-                    self.edits.add(series, Figure::Task(figure), Point { at, run: key, value });
-                }
-            }
-            // A monitor's task or check-up is no test, yet it shows whether the endpoint answered.
-            if run.monitor.is_some()
-                && !run.kind.policy().in_trends
-                && let Some(is_alive) = Observation::of(run, result).alive()
-            {
-                self.edits.add(series, Figure::ErrorRate, Point { at, run: key, value: Some(f64::from(!is_alive)) });
-            }
+    fn add(&mut self, run: i64, filing: &Filing, endpoints: Vec<i64>) -> rusqlite::Result<()> {
+        let (at, kind) = (filing.at, to_name(&filing.kind)?);
+        let mut list = self.connection.prepare_cached("INSERT OR IGNORE INTO series_runs VALUES (?, ?, ?, ?)")?;
+        for (lane, endpoint) in filing.lanes.iter().zip(endpoints) {
+            let series = self.joinings.join(self.connection, filing, lane, endpoint)?;
+            list.execute(params![series, kind, at, run])?;
+            self.edits.add(series, at, run, &lane.values);
             self.note_edit(series, at);
         }
         Ok(())

@@ -1,12 +1,11 @@
 //! A series holds the results that were measured alike, and so may be drawn as one line.
 
-use rusqlite::{Connection, OptionalExtension, params};
+use rusqlite::Connection;
 use std::collections::HashMap;
 use tokenpace_agent::{Options, Record};
 use tokenpace_base::{Language, Text, text};
 use tokenpace_core::store::{Db, DbResult};
-use tokenpace_core::{KnownEndpoint, ModelResult, Probes, Prompt, Run, Settings};
-use tokenpace_measure::Outcome;
+use tokenpace_core::{KnownEndpoint, Probes, Prompt, Run, Settings};
 
 const AGENT_TASK: &str = "agent-";
 const EXCERPT_CHARS: usize = 40;
@@ -32,8 +31,8 @@ pub(crate) struct Conditions {
 pub(crate) struct PromptId {
     pub id: String,
     /// Of the first of the user's own prompts, and their number; or an agent task's context and steps.
-    excerpt: String,
-    count: u32,
+    pub(super) excerpt: String,
+    pub(super) count: u32,
 }
 
 impl PromptId {
@@ -131,37 +130,6 @@ pub(crate) fn all_series(db: &Db) -> DbResult<Vec<Series>> {
         Ok(endpoints.get(&row.get(1)?).cloned().map(|endpoint| Series { key, endpoint, conditions, served_model }))
     })?;
     series.filter_map(Result::transpose).collect()
-}
-
-pub(super) fn find_or_add(
-    db: &Connection,
-    run: &Run,
-    prompt: &PromptId,
-    result: &ModelResult,
-    endpoint: i64,
-) -> DbResult<i64> {
-    let values = params![
-        endpoint,
-        run.location.as_deref().unwrap_or_default(),
-        prompt.id,
-        run.settings.cap(),
-        run.settings.end_to_end || result.summary.outcome == Outcome::EndToEnd,
-        result.summary.served_model,
-        prompt.excerpt,
-        prompt.count,
-        run.started_at.as_millisecond(),
-    ];
-    // A failure names no model, and stays with the line that it interrupted.
-    let join = "UPDATE series SET served_model = coalesce(?6, served_model), last_at = max(last_at, ?9)
-                WHERE key = (SELECT key FROM series
-                             WHERE (endpoint, location, prompt, cap, end_to_end) = (?1, ?2, ?3, ?4, ?5)
-                               AND coalesce(served_model = ?6, TRUE)
-                             ORDER BY last_at < ?9, abs(last_at - ?9) LIMIT 1)
-                RETURNING key";
-    match db.prepare_cached(join)?.query_row(values, |row| row.get(0)).optional()? {
-        Some(key) => Ok(key),
-        None => db.prepare_cached("INSERT INTO series VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?)")?.insert(values),
-    }
 }
 
 pub(super) fn forget_if_empty(db: &Connection, series: i64) -> DbResult<()> {

@@ -82,8 +82,11 @@ impl WeekEdits {
         self.of(series, at).removed_runs.insert(run);
     }
 
-    pub fn add(&mut self, series: i64, figure: Figure, point: Point) {
-        self.of(series, point.at).added.entry(figure).or_default().push(point);
+    pub fn add(&mut self, series: i64, at: i64, run: i64, values: &[(Figure, Option<f64>)]) {
+        let added = &mut self.of(series, at).added;
+        for alike in values.chunk_by(|one, next| one.0 == next.0) {
+            added.entry(alike[0].0).or_default().extend(alike.iter().map(|&(_, value)| Point { at, run, value }));
+        }
     }
 
     fn of(&mut self, series: i64, at: i64) -> &mut WeekEdit {

@@ -10,7 +10,7 @@ use tokenpace_stats::Trial;
 
 pub fn findings(run: &Run) -> Result<Findings> {
     let Some(verdict) = Verdict::of(run)? else { return Ok(Findings::default()) };
-    let mut json = json!(Run { detail: None, ..run.clone() });
+    let mut json = json!(Run { detail: None, ..run.without_samples() });
     json["verdict"] = json!(verdict);
     let standings = &verdict.standings;
     let mut columns = vec![

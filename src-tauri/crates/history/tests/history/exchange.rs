@@ -115,6 +115,44 @@ fn a_bad_file_is_explained_and_adds_nothing() {
     assert!(scene.core.runs(1).unwrap().is_empty());
 }
 
+/// Over two megabytes, which are read in several pieces.
+fn long_history() -> (Fixture, String) {
+    let noted = |hour| Run { note: Some("午".repeat(400)), ..run(hour, "m", &[100.0 + hour as f64; 60]) };
+    let scene = Fixture::with((0..50).map(noted));
+    let file = exported(&scene, "office");
+    assert!(file.len() > 2 << 20);
+    (scene, file)
+}
+
+#[test]
+fn a_long_history_keeps_its_order_and_its_trends() {
+    let (there, file) = long_history();
+    let pretty = file.lines().map(|line| format!("{:#}\r\n", serde_json::from_str::<Value>(line).unwrap()));
+    for variant in [file.clone(), pretty.collect()] {
+        let here = Fixture::new();
+        assert_eq!(import(&here.core, "backup", variant.as_bytes(), None, Origin::Here).unwrap().added, 50);
+        assert!(exported(&here, "office").lines().skip(1).eq(file.lines().skip(1)));
+        assert_eq!(here.lines(), there.lines());
+    }
+}
+
+#[test]
+fn a_wrong_line_late_in_a_long_file_is_named_and_nothing_is_added() {
+    let (scene, (_, file)) = (Fixture::new(), long_history());
+    for (line, right, wrong, cause) in [
+        (49, "\"round\":", "\"round\":-", "line 49: It is damaged"),
+        (51, "\"finished\"", "\"running\"", "line 51: The run had not ended"),
+        (1, "\"computer\":\"", "\"computer\":\"../", "line 1: The computer has no valid id"),
+    ] {
+        let spoil =
+            |(at, text): (usize, &str)| if at == line { text.replace(right, wrong) } else { text.into() } + "\n";
+        let content: String = (1..).zip(file.lines()).map(spoil).collect();
+        let error = import(&scene.core, "file.jsonl", content.as_bytes(), None, Origin::Presume).unwrap_err();
+        assert!(error.message.en.contains(cause) && !error.message.en.contains("at line"), "{error}");
+    }
+    assert!(scene.core.runs(1).unwrap().is_empty());
+}
+
 #[test]
 fn replies_are_stored_as_on_the_computer_that_measured_them() {
     let (there, here) = (Fixture::new(), Fixture::new());

@@ -113,7 +113,7 @@ fn a_kinds_findings_replace_the_standard_tables() {
         render_with(
             &core,
             &run,
-            Findings { blocks, csv: Some(table.clone()), json: Some(json!([64])), ..Findings::default() },
+            Findings { blocks, csv: Some(table.clone().into()), json: Some(json!([64])), ..Findings::default() },
             format,
             language,
         )

@@ -2,6 +2,7 @@ mod escaping;
 mod figures;
 #[cfg(unix)]
 mod files;
+mod long_runs;
 
 use tempfile::TempDir;
 use tokenpace_base::Language;
