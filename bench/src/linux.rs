@@ -69,6 +69,9 @@ pub fn main() -> Result<()> {
     if arguments.first().is_some_and(|first| first == account::GO_BETWEEN) {
         return account::go_between(&arguments[1..]);
     }
+    if arguments.first().is_some_and(|first| first == features::STOPWATCH) {
+        return features::stopwatch(&arguments[1..]);
+    }
     let suite = Suite::parse();
     // The peers inherit this, so that none fails for want of it.
     rlimit::increase_nofile_limit(u64::MAX)?;

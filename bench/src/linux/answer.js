@@ -32,6 +32,12 @@ function choose(label, option) {
   list.dispatchEvent(new Event("change", { bubbles: true }));
 }
 
+function fill(label, text) {
+  const field = found(find("input", label), label);
+  field.value = text;
+  field.dispatchEvent(new Event("input", { bubbles: true }));
+}
+
 async function answerMs(action, isShown) {
   start = performance.now();
   await action();

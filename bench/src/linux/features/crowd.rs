@@ -1,17 +1,17 @@
 //! The Overview and the status page, with 200 endpoints and a long history.
 
 use super::scene::{first, model, noisy_copy};
-use super::{over_http, print, repeat};
+use super::steps::Click;
+use super::{click_through, header, lap, over_http, print, repeat};
 use crate::Result;
-use crate::linux::{clicks, product, product::tokenpace, table};
+use crate::linux::{clicks, product, product::tokenpace};
 use fastrand::Rng;
 use tokenpace_core::{Core, Run};
 use tokenpace_sim::Simulator;
 use tokenpace_testkit::Home;
 
 const ENDPOINTS: u64 = 200;
-/// What is done, how, and words that the page then has.
-const CLICKS: [(&str, &str, &str); 4] = [
+const CLICKS: [Click; 4] = [
     ("Overview: open", "go('Overview')", "Test them again"),
     ("Overview: an endpoint's page", "press('tbody td.name')", "Its newest runs"),
     ("Overview: back", "click('Back')", "Test them again"),
@@ -43,13 +43,12 @@ pub fn overview(samples: usize) -> Result<()> {
     }
 
     let title = format!("The overview: {ENDPOINTS} endpoints, {} samples", days * a_day);
-    table::header(&title, ["", "median", "worst", "times"]);
+    header(&title);
     let gather =
         || Ok(serde_json::to_string(&tokenpace_overview::overview(&core, &Default::default(), None)?).map(drop)?);
-    print(vec![("the Overview's content, as JSON".into(), repeat(gather)?)]);
+    print(vec![("the Overview's content, as JSON".into(), repeat(|| lap(gather))?)]);
     print(over_http(&home)?);
     let window = clicks::open("tokenpace-desktop", &home);
-    let steps = CLICKS.map(|(_, action, says)| (action.to_owned(), format!("isSettled() && says({says:?})")));
-    print(CLICKS.map(|(what, ..)| what.to_owned()).into_iter().zip(clicks::time_in_turn(&window, &steps)).collect());
+    print(click_through(&window, &CLICKS, str::to_owned));
     Ok(())
 }

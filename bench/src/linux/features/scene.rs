@@ -1,17 +1,14 @@
 //! A user's data, made by the command line against the simulator. The past is noisy copies of such runs.
 
 use super::Timings;
+use super::stopwatch::{Lap, time};
 use crate::Result;
-use crate::linux::{
-    product::{self, tokenpace},
-    trial::millis,
-};
+use crate::linux::product;
 use fastrand::Rng;
 use jiff::{SignedDuration, Timestamp};
 use serde_json::{Value, json};
-use std::time::Instant;
 use tokenpace_core::{Core, Run, new_run_id};
-use tokenpace_sim::{Model, Reply, Request, Simulator};
+use tokenpace_sim::{Model, Reply, Request, Simulator, Trick};
 use tokenpace_testkit::Home;
 
 const HOURS_A_MONTH: i64 = 30 * 24;
@@ -20,7 +17,8 @@ const STRIP_CHECKS: i64 = 48;
 
 #[derive(Clone, Copy, Debug, PartialEq, clap::ValueEnum)]
 pub enum Size {
-    /// A month of history, 200 models listed, a test of 20, a suite of 200 cases, a sweep of 500 requests, a monitor.
+    /// A month of history, 200 models listed, a test of 20, a suite of 200 cases, a sweep of 500 requests, a monitor,
+    /// and an agent race and a check-up of 5.
     Usual,
     /// Ten times each of those.
     Tenfold,
@@ -31,8 +29,9 @@ pub enum Size {
 pub struct Fixture {
     pub home: Home,
     core: Core,
-    /// Words in a step, and the runs that they stand for.
+    /// Words in a step, and the runs or the folder that they stand for.
     ids: Vec<(&'static str, String)>,
+    times: u64,
     _server: Simulator,
 }
 
@@ -44,36 +43,37 @@ impl Fixture {
             Size::Tenfold => (10, 10),
             Size::Million => (85, 1),
         };
-        let (home, server) = (Home::new(), Simulator::start((0..200 * times).map(model).collect())?);
+        let (home, server) = (Home::new(), Simulator::start((0..200 * times).map(all_rounder).collect())?);
         let url = server.url();
-        let mut scene = Self { core: Core::open_at(&home.data())?, home, ids: Vec::new(), _server: server };
-        scene.run(&format!("providers add {url} --name Lab --parallel 32"))?;
+        let mut scene = Self { core: Core::open_at(&home.data())?, home, ids: Vec::new(), times, _server: server };
+        scene.time(&format!("providers add {url} --name Lab --parallel 32"))?;
         for spare in 1..=3 * times {
-            scene.run(&format!("providers add {url} --name Spare-{spare}"))?;
+            scene.time(&format!("providers add {url} --name Spare-{spare}"))?;
         }
         for number in 0..5 {
-            scene.run(&format!("prices set --model lab/{} --input 1 --output {}", name(number), 5 - number))?;
+            scene.time(&format!("prices set --model lab/{} --input 1 --output {}", name(number), 5 - number))?;
         }
         scene.home.write("orders.csv", suite(200 * times));
-        scene.run("suites add orders.csv")?;
+        scene.time("suites add orders.csv")?;
+        scene.ids.push(("HOME", scene.home.path().display().to_string()));
         let monitor = scene.add_monitors(times)?.remove(0);
         scene.add_past(months)?;
 
         let (test, few, requests) = (first(20 * times), first(5), 100 * times);
         let mut timings = Timings::new();
         for (word, what, command) in [
-            ("", "a comparison", format!("compare {}", first(2))),
-            ("", "a test", format!("run {test} --yes")),
+            ("COMPARISON", "a comparison", format!("compare {}", first(2))),
+            ("EARLIER", "a test", format!("run {test} --yes")),
             ("TEST", "the same again", format!("run {test} --yes")),
             ("", "a suite", format!("eval --suite orders {few} --yes --pin")),
             ("SUITE", "a suite against its baseline", format!("eval --suite orders {few} --yes --baseline pinned")),
             ("SWEEP", "a sweep", format!("load {} --concurrency 4,8,16,32,64 --requests {requests} --yes", first(1))),
+            ("RACE", "an agent race", format!("agent {} --yes", first(5 * times))),
+            ("CHECKUP", "a check-up", format!("checkup {} --yes", first(5 * times))),
             // Last, since a trend shows the lines that were measured most recently, and these are the longest.
             ("", "a monitor's check", format!("monitor check {monitor}")),
         ] {
-            let started = Instant::now();
-            scene.run(&command)?;
-            timings.push((format!("running {what}"), vec![millis(started.elapsed())]));
+            timings.push((format!("running {what}"), vec![scene.time(&command)?]));
             scene.ids.extend((!word.is_empty()).then_some((word, scene.core.runs(1)?.remove(0).id)));
         }
         Ok((scene, timings))
@@ -83,8 +83,17 @@ impl Fixture {
         self.ids.iter().fold(step.into(), |step, (word, id)| step.replace(word, id))
     }
 
-    pub fn run(&self, command: &str) -> Result<Vec<u8>> {
-        tokenpace(&self.home, &self.fill_in(command)).map_err(|error| format!("{command}: {error}").into())
+    pub fn time(&self, command: &str) -> Result<Lap> {
+        time(&self.home, &self.fill_in(command))
+    }
+
+    /// A history of one sweep, with the fixture's requests twenty times over. Gives their number too.
+    pub fn long_sweep(&self) -> Result<(Home, usize)> {
+        let (home, mut sweep) = (Home::new(), self.core.run(&self.fill_in("SWEEP"))?);
+        let (samples, requests) = (&mut sweep.models[0].samples, 10_000 * self.times as usize);
+        *samples = samples.iter().cycle().take(requests).cloned().collect();
+        Core::open_at(&home.data())?.store().write(|store| store.insert_run(&sweep))?;
+        Ok((home, requests))
     }
 
     pub fn samples(&self) -> Result<i64> {
@@ -96,18 +105,21 @@ impl Fixture {
         let add = |_| {
             let added = product::json(&self.home, &format!("monitor add {} --desktop false", first(10)))?;
             let id = added["monitor"]["id"].as_str().ok_or("no monitor was added")?;
-            self.run(&format!("monitor check {id}"))?;
+            self.time(&format!("monitor check {id}"))?;
             fill_strips(&self.core, id)?;
             Ok(id.to_owned())
         };
         (0..count).map(add).collect()
     }
 
-    /// A check of 10 models each hour, a test of 20 each day, and the built-in suite on 5 each week.
+    /// A check of 10 models each hour, a test of 20 each day, and each week the built-in suite, a race and a check-up of 5.
     fn add_past(&self, months: i64) -> Result<()> {
         let check = self.core.run("latest")?;
-        let run = |command: String| self.run(&command).and_then(|_| Ok(self.core.run("latest")?));
-        let habits = [(1, check), (24, run(first(20))?), (7 * 24, run(format!("eval {} --seed 1 --yes", first(5)))?)];
+        let run = |command: String| self.time(&command).and_then(|_| Ok(self.core.run("latest")?));
+        let mut habits = vec![(1, check), (24, run(first(20))?)];
+        for weekly in ["eval --seed 1", "agent", "checkup"] {
+            habits.push((7 * 24, run(format!("{weekly} {} --yes", first(5)))?));
+        }
         // The originals go, so that runs are stored in the order of their times.
         let originals: Vec<_> = self.core.runs(u32::MAX)?.into_iter().map(|run| run.id).collect();
         tokenpace_history::delete_runs(&self.core, &originals)?;
@@ -183,6 +195,12 @@ pub fn model(number: u64) -> Model {
         .interval_ms(0.3)
         .jitter(0.2, number)
         .reply_first(answer)
+}
+
+/// It takes part in agent races and check-ups too, which find fault with the fifth.
+fn all_rounder(number: u64) -> Model {
+    let model = model(number).prefix_cache().template(10..=10).reader(1.0);
+    if number == 4 { model.trick(Trick::HiddenPrompt(440)) } else { model }
 }
 
 fn suite(cases: u64) -> String {

@@ -1,7 +1,12 @@
-//! What is timed. `TEST`, `SUITE` and `SWEEP` stand for the ids of those runs.
+//! What is timed. `TEST`, `RACE` and the other words in capitals stand for the ids of those runs.
 
-/// What is done, how (see `answer.js`), and words that the page then has. The last leaves the window as it began.
-pub const CLICKS: [(&str, &str, &str); 45] = [
+/// What is done, how (see `answer.js`), and words that the page then has.
+pub type Click = (&'static str, &'static str, &'static str);
+
+/// The last leaves the window as it began.
+pub const CLICKS: &[Click] = &[
+    ("Overview: open", "go('Overview')", "Test them again"),
+    ("Overview: an endpoint's page", "press('tbody td.name')", "Its newest runs"),
     ("History: open", "go('History')", "Tick two runs"),
     ("History: older runs", "click('Older')", ""),
     ("History: one model", "choose('Model', 'model-0003')", "Clear filters"),
@@ -10,6 +15,7 @@ pub const CLICKS: [(&str, &str, &str); 45] = [
     ("History: all time", "choose('Period', 'all time')", "Was it slow?"),
     ("History: trends, changes and heat map", "click('Trends')", "By hour and weekday"),
     ("History: another metric", "choose('Metric', 'decode')", ""),
+    ("History: the trend of agents' tasks", "choose('Metric', 'time a task')", "all steps of an agent"),
     ("History: the first metric", "choose('Metric', 'first token')", ""),
     ("History: back to the runs", "click('Runs')", "Tick two runs"),
     ("History: one kind", "choose('Kind', 'test')", "Clear filters"),
@@ -23,14 +29,38 @@ pub const CLICKS: [(&str, &str, &str); 45] = [
     ("Result: open a stored test", "press('tbody td.name')", "Longest pause"),
     ("Result: other weights", "choose('Weights', 'agent')", ""),
     ("Result: report as HTML", "call('run_as_text', { id: 'TEST', format: 'html', language: 'en' })", ""),
+    (
+        "Result: save as PNG",
+        "call('export_run', { id: 'TEST', format: 'png', look: { width: 860, dark: false, language: 'en' }, save_to: 'HOME/test.png' })",
+        "",
+    ),
     ("Result: back", "click('Back')", "Tick two runs"),
+    ("History: comparisons", "choose('Kind', 'comparison')", ""),
+    ("Comparison: open a stored one", "press('tbody td.name')", "Longest pause"),
+    ("Comparison: back", "click('Back')", "Tick two runs"),
+    ("History: agent races", "choose('Kind', 'agent race')", ""),
+    ("Agent race: open a stored one", "press('tbody td.name')", "An hour of waiting is worth"),
+    ("Agent race: a model's requests", "press('table[aria-label=Results] > tbody td:nth-child(2)')", "Task 1, step 2"),
+    ("Agent race: rank it again", "fill('An hour of waiting is worth', Date.now() % 1000)", ""),
+    ("Agent race: back", "click('Back')", "Tick two runs"),
+    ("History: check-ups", "choose('Kind', 'check-up')", ""),
+    ("Check-up: open a stored one", "press('tbody td.name')", "Findings for"),
+    ("Check-up: a finding's requests", "press('article .toggle')", "#1"),
+    ("Check-up: accept a fault", "click('Accept')", "Take back"),
+    ("Check-up: take that back", "click('Take back')", ""),
+    ("Check-up: back", "click('Back')", "Tick two runs"),
     ("History: every kind", "choose('Kind', 'all kinds')", ""),
     ("Monitors: open", "go('Monitors')", "every hour"),
     ("Monitors: edit", "click('Edit')", "Edit monitor"),
     ("Monitors: cancel", "click('Cancel')", ""),
+    ("Monitors: ask to delete one", "click('Delete')", "Its checks stay"),
+    ("Monitors: delete it", "click('Delete')", "Deleted “"),
+    ("Monitors: undo", "click('Undo')", "every hour"),
     ("Routing: open", "go('Routing')", "Primary"),
     ("Routing: look back 90 days", "choose('Look back', '90')", ""),
     ("Routing: look back 7 days", "choose('Look back', '7')", ""),
+    ("Routing: by agent races and check-ups", "choose('Weights', 'agent')", "cost plus waiting"),
+    ("Routing: the usual weights", "choose('Weights', '')", ""),
     ("Routing: export", "press('[role=menuitem]:last-child')", "model_list"),
     ("Routing: close it", "click('Close')", ""),
     ("Load: open", "go('Load')", "Recent sweeps"),
@@ -45,13 +75,20 @@ pub const CLICKS: [(&str, &str, &str); 45] = [
     ("Quality: another model's answers", "choose('Model', 'model-0002')", ""),
     ("Quality: back", "click('Back')", "Recent runs"),
     ("Providers: open", "go('Providers')", "Spare-1"),
+    ("Providers: ask to remove one", "click('Remove Spare-2')", "Its runs stay"),
+    ("Providers: remove it", "click('Remove')", "Removed Spare-2"),
+    ("Providers: undo", "click('Undo')", "Spare-2"),
     ("Settings: open", "go('Settings')", "Keyboard"),
     ("Test: open", "go('Test')", "model-0000"),
+    ("Test: an agent race's estimate", "click('Agent race')", "tokens of input"),
+    ("Test: cancel the race", "click('Cancel')", ""),
+    ("Test: a check-up's estimate", "click('Check-up')", "requests a model"),
+    ("Test: cancel the check-up", "click('Cancel')", ""),
 ];
 
 pub const PATHS: [&str; 3] = ["/", "/api/routing-audit", "/metrics"];
 
-pub const COMMANDS: [&str; 27] = [
+pub const COMMANDS: &[&str] = &[
     "providers",
     "providers test lab",
     "keys",
@@ -63,7 +100,18 @@ pub const COMMANDS: [&str; 27] = [
     "monitor list",
     "history",
     "history --json",
+    "history trend",
+    "history trend --output trends.html",
+    "history trend --output trends.png",
+    "history why",
+    "history compare EARLIER TEST",
+    "history note TEST timed",
+    "setup export",
+    "agent --provider lab --all --estimate",
+    "checkup --provider lab --all --preview",
     "route",
+    "route --weights agent",
+    "route accept lab/model-0004 hidden_prompt",
     "route --days 90",
     "route export litellm",
     "audit --json",
@@ -74,9 +122,23 @@ pub const COMMANDS: [&str; 27] = [
     "show TEST --format html",
     "show TEST --format svg",
     "show TEST --format png",
+    "show TEST --format png --language zh",
+    "show COMPARISON --format html",
+    "show RACE",
+    "show RACE --format html",
+    "show RACE --format csv",
+    "show RACE --format json",
+    "show RACE --format png",
+    "show CHECKUP",
+    "show CHECKUP --format html",
+    "show CHECKUP --format json",
     "show SUITE --format html",
+    "show SUITE --format json",
     "show SUITE --format csv",
     "show SWEEP --format html",
     "show SWEEP --format csv",
     "show SWEEP --format png",
 ];
+
+/// It can be done only once.
+pub const LAST_COMMAND: &str = "history delete --kind monitor --until 7d --yes";

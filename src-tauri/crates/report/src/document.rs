@@ -43,9 +43,11 @@ pub struct Findings {
     /// Takes the place of the run's usual JSON. It lists the `models` by lane, and leaves their `samples` and `cases`
     /// empty: those are filled in as it is written.
     pub json: Option<Value>,
-    /// Gives a lane's `cases` by their numbers from 0, until there is none.
-    pub cases: Option<Box<dyn Fn(usize, usize) -> Option<Value>>>,
+    pub cases: Option<Cases>,
 }
+
+/// Gives a lane's cases by their numbers from 0, until there is none.
+type Cases = Box<dyn Fn(usize, usize) -> Option<Value>>;
 
 /// A table that may be too long to hold, so that each row is made as it is written.
 pub struct Rows {

@@ -44,9 +44,7 @@ impl Filing {
             }
             if let Some(race) = &race {
                 let facts = race.facts(lane, tariff(result).as_ref());
-                values.extend(
-                    TaskFigure::ALL.into_iter().filter_map(|it| Some((Figure::Task(it), Some(it.of(&facts)?)))),
-                );
+                values.extend(TaskFigure::ALL.into_iter().filter_map(|it| Some((Figure::Task(it), it.of(&facts)?))));
             }
             LaneFiling {
                 end_to_end: run.settings.end_to_end || result.summary.outcome == Outcome::EndToEnd,
