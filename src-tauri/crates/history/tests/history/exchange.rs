@@ -117,7 +117,7 @@ fn a_bad_file_is_explained_and_adds_nothing() {
 
 /// Over two megabytes, which are read in several pieces.
 fn long_history() -> (Fixture, String) {
-    let noted = |hour| Run { note: Some("午".repeat(400)), ..run(hour, "m", &[100.0 + hour as f64; 60]) };
+    let noted = |hour| Run { note: Some("午".repeat(400)), ..run(hour, "m", &[100.0 + hour as f64; 90]) };
     let scene = Fixture::with((0..50).map(noted));
     let file = exported(&scene, "office");
     assert!(file.len() > 2 << 20);
