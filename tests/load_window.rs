@@ -139,3 +139,45 @@ fn run_until_decided_asks_before_as_many_paid_requests_as_run_does() {
     window.wait_for_text("Send 2,002 requests?");
     assert!(server.generations().is_empty());
 }
+
+#[test]
+fn a_trace_is_opened_cut_and_replayed_and_a_bad_row_is_named() {
+    let home = Home::new();
+    let Some(window) = Window::open(APP, &home) else { return };
+    let row = |at: u32| {
+        json!({"timestamp": 100 * at, "input_length": 900, "output_length": 20, "hash_ids": [0, at + 1]}).to_string()
+    };
+    let rows = (0..40).map(row).collect::<Vec<_>>().join("\n");
+    window.go("Load");
+    window.click("Choose models");
+    window.click("quick");
+    window.click("Done");
+    window.click("Trace speed");
+    window.wait_for_text("Open a trace to begin.");
+    window.upload("Open a trace", &home.write("bad.jsonl", rows.replacen("900", "-1", 3).replacen("-1", "9", 2)));
+    window.wait_for_text("Line 3: input_length is \"-1\"");
+    window.upload("Open a trace", &home.write("monday.jsonl", rows));
+    window.wait_for_text("monday.jsonl: 40 requests in 3.9 s.");
+    window.fill("Only the first (s)", "2");
+    window.fill("Speeds", "1, 4");
+    window.wait_for_text("Up to 42 requests");
+    window.screenshots("load-trace-form");
+    window.click("Start sweep");
+    window.wait_for_text("Throughput reaches");
+    window.wait_for_text("monday.jsonl: 20 requests in 1.9 s.");
+    window.wait_for_charts();
+    window.screenshots("load-trace");
+
+    window.go("Load");
+    window.click("Streams");
+    window.fill("Levels", "2");
+    window.fill("Seconds a level", "4");
+    window.click("Options");
+    window.fill("Output cap (tokens)", "30");
+    window.fill("Lowest cap (tokens)", "10");
+    window.click("Make each reply run to its cap (llama.cpp, vLLM and SGLang)");
+    window.wait_for_text("As many requests as the server answers");
+    window.screenshots("load-lengths");
+    window.click("Start sweep");
+    window.wait_for_text("At 2 streams the first token takes");
+}

@@ -36,6 +36,7 @@ impl Work {
                 (a.sweep != b.sweep, text!("what is swept", "扫描的对象")),
                 (earlier != later || a.input_tokens != b.input_tokens, prompt),
                 (a.max_tokens != b.max_tokens, cap),
+                (!a.has_lengths_of(b), text!("the trace or the lengths", "流量记录或长度设置")),
                 (a.is_warm() != b.is_warm(), text!("the use of the cache", "缓存的用法")),
                 (
                     (a.concurrency, a.arrivals, a.burst) != (b.concurrency, b.arrivals, b.burst),

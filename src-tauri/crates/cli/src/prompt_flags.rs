@@ -19,7 +19,7 @@ pub struct PromptFlags {
     /// Fixes which are drawn [default: 1]
     /// zh: 随机种子，用于固定抽取结果 [默认：1]
     #[arg(long, value_name = "N", requires = "prompts", help_heading = "Requests")]
-    seed: Option<u32>,
+    pub seed: Option<u32>,
 }
 
 pub fn sample_parser() -> RangedU64ValueParser<usize> {

@@ -180,3 +180,32 @@ fn a_sweeps_cost_holds_the_ping_and_the_request_that_fills_the_cache() {
     }
     assert!(String::from_utf8_lossy(&run(&format!("show {id}")).stdout).contains("Spent $0.1"));
 }
+
+#[test]
+fn a_trace_is_replayed_in_part_and_a_bad_row_sends_nothing() {
+    let (home, simulator) = (Home::new(), serve(Model::new("m")));
+    let rows = "Timestamp,Request tokens,Response tokens\n0,300,20\n1,0,0\n2,900,40\n500,100,5\n";
+    let replay = |content: &str, flags: &str| {
+        load(&home, &simulator, flags).arg("--trace").arg(home.write("t.csv", content)).output().unwrap()
+    };
+    let refused = replay(&format!("{rows}600,many,5\n"), "");
+    assert_eq!(refused.status.code(), Some(2));
+    assert!(String::from_utf8_lossy(&refused.stderr).contains("t.csv. Line 6: Request tokens is \"many\""));
+    assert!(simulator.requests().is_empty());
+
+    let run = json(&replay(rows, "--duration 60 --speedup 20,40 --input-tokens 500 --max-tokens 30 --json"));
+    let (trace, level) = (&run["plan"]["trace"], &run["models"][0]["levels"][1]);
+    assert_eq!([&trace["requests"], &trace["failed_rows"], &trace["input_tokens"]], [2, 1, 800]);
+    assert_eq!([&level["level"], &level["output_tokens"]].map(Value::as_f64), [Some(40.0), Some(25.0)]);
+}
+
+#[test]
+fn ranges_and_a_time_reach_the_plan() {
+    let (home, simulator) = (Home::new(), serve(Model::new("m")));
+    let flags = "--concurrency 2 --duration 1 --input-tokens 100-1k --output-tokens 12-20 --seed 7 --json";
+    let run = json(&load(&home, &simulator, flags).output().unwrap());
+    let names = ["least_input_tokens", "input_tokens", "least_output_tokens", "max_tokens", "seed"];
+    assert_eq!(names.map(|name| &run["plan"][name]), [100, 1000, 12, 20, 7]);
+    assert!(simulator.generations()[2..].iter().all(|record| (12..=20).contains(&record.tokens)));
+    assert_eq!(run["models"][0]["levels"][0]["planned_s"].as_f64(), Some(1.0));
+}

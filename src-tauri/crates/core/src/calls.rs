@@ -20,6 +20,7 @@ pub struct Glossary {
 crate::calls! { |core|
     setting(name: String) -> Value = core.setting(&name);
     set_setting(name: String, value: Value) -> () = core.set_setting(&name, &value);
+    add_to_upload(base64: String) -> () = crate::upload::add(&base64);
     language() -> Language = Ok(core.language());
     glossary() -> Glossary = Ok(Glossary {
         metrics: Metric::ALL.map(Metric::info).into(),

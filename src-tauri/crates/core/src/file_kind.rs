@@ -163,8 +163,8 @@ impl FileKind {
                 "它似乎是 Git LFS 指针；请用 `git lfs pull` 获取文件本身。"
             ),
             Trace(form) => text!(
-                "It seems to be a traffic trace in {form}'s form, which holds the lengths of prompts and not their text.",
-                "它似乎是 {form} 格式的流量记录，其中只有提示词的长度，没有文本。"
+                "It seems to be a traffic trace in {form}'s form, which holds the lengths of prompts and not their text. Replay it under Load, or with `tokenpace load --trace`.",
+                "它似乎是 {form} 格式的流量记录，其中只有提示词的长度，没有文本。请在“负载”中回放，或使用 `tokenpace load --trace`。"
             ),
             History => text!(
                 "It seems to be a history export of Tokenpace's; import it under History, or with `tokenpace import`.",

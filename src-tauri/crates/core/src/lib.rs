@@ -16,6 +16,7 @@ mod staging;
 mod standing;
 pub mod store;
 mod undo;
+pub mod upload;
 
 pub use events::{Event, Progress};
 pub use file_kind::FileKind;

@@ -26,7 +26,7 @@ impl ModelSweep {
             _ => plan.primes() || level.requests > level.concurrency,
         };
         let levels = self.levels.iter().filter(|level| plan.is_warm() && level.ttft_ms.count > 0).filter(could_reuse);
-        let shares = levels.map(|level| Some(level.cached_tokens? / level.input_tokens?));
+        let shares = levels.map(Level::cached_share);
         Some(match shares.reduce(|best, share| if share > best { share } else { best })? {
             Some(share) if share >= LEAST_CACHED_SHARE => CacheUse::Working,
             Some(_) => CacheUse::Dead,
@@ -35,7 +35,7 @@ impl ModelSweep {
     }
 
     fn cache_caveat(&self, plan: &LoadPlan) -> Option<Text> {
-        match self.cache_use(plan)? {
+        match self.cache_use(plan).filter(|_| plan.trace.is_none())? {
             CacheUse::Working => None,
             CacheUse::Dead => Some(text!(
                 "The prefix cache did not work: the server read every prompt anew. Switch on its prompt caching; some providers cache only prompts of over 1,000 tokens.",
@@ -51,11 +51,11 @@ impl ModelSweep {
     /// Only throughput depends on a reply's length.
     fn short_replies(&self, plan: &LoadPlan) -> Option<Text> {
         let longest = self.levels.iter().filter_map(|level| level.output_tokens).reduce(f64::max)?;
-        let cap = plan.max_tokens;
-        (plan.sweep.is_of_load() && longest < SHORT_REPLY * f64::from(cap)).then(|| {
+        let cap = plan.max_tokens.midpoint(plan.least_output_tokens.unwrap_or(plan.max_tokens));
+        (plan.sweep.is_of_load() && !plan.fixes_replies() && longest < SHORT_REPLY * f64::from(cap)).then(|| {
             text!(
-                "Replies ended at about {longest:.0} tokens, far short of the cap of {cap}, so throughput is that of short replies. Use a prompt that asks for more, or the extra field ignore_eos=true on llama.cpp and vLLM.",
-                "回复约 {longest:.0} 个 token 就结束了，远低于 {cap} 的上限，因此吞吐量只代表短回复。请使用要求更长回答的提示词；llama.cpp 和 vLLM 也可以加上附加字段 ignore_eos=true。"
+                "Replies ended at about {longest:.0} tokens, far short of the cap of {cap}, so throughput is that of short replies. Use a prompt that asks for more, or replies of a fixed length (--output-tokens) on llama.cpp, vLLM and SGLang.",
+                "回复约 {longest:.0} 个 token 就结束了，远低于 {cap} 的上限，因此吞吐量只代表短回复。请使用要求更长回答的提示词；llama.cpp、vLLM 和 SGLang 也可以固定回复长度（--output-tokens）。"
             )
         })
     }
@@ -137,6 +137,12 @@ impl ModelSweep {
             .map(|level| {
                 let (Text { en, zh }, done, planned) =
                     (plan.sweep.describe(level.level), level.requests, level.planned_requests);
+                if level.planned_s.is_some() {
+                    return text!(
+                        "At {en} the level was cut short, so its figures may look too good.",
+                        "在 {zh}时，该档提前结束，其数据可能好于实际。"
+                    );
+                }
                 text!(
                     "At {en} only {done} of {planned} requests ended, so that level's figures may look too good.",
                     "在 {zh}时，{planned} 个请求中只有 {done} 个结束，该档数据可能好于实际。"
@@ -145,6 +151,8 @@ impl ModelSweep {
         let ours = [lagged, queued, unfunded, partial];
         let servers =
             [slow_to_connect, cut, cached, not_cold, self.cache_caveat(plan), self.short_replies(plan), overcounted];
-        suspended.chain(ours.into_iter().chain(servers).chain([frozen, reasoned]).flatten())
+        suspended
+            .chain(ours.into_iter().chain(servers).chain([frozen, reasoned]).flatten())
+            .chain(self.fidelity_notes(plan))
     }
 }

@@ -1,6 +1,6 @@
 //! A sweep's charts.
 
-use crate::{Distribution, Level, Live, ModelSweep, Moment, Sweep, Sweeps};
+use crate::{Distribution, Level, Live, ModelSweep, Moment, Sweeps};
 use tokenpace_base::{Text, Unit, text};
 use tokenpace_charts::{Axis, Label, Lines, Marker, Palette, Point, Series};
 
@@ -79,7 +79,7 @@ impl Sweeps {
             .filter(|_| self.models.len() == 1)
             .and_then(|model| model.knee.filter(|_| !model.knee_at_or_below));
         Lines {
-            x: axis(sweep.title(), if sweep == Sweep::Rate { Unit::Number } else { Unit::Count }),
+            x: axis(sweep.title(), if sweep.is_paced() { Unit::Number } else { Unit::Count }),
             y,
             series: self.series(|level| Some(Point { failures: level.errors, ..point(level) })),
             markers: knee.map(|knee| Marker::X(knee, text!("knee", "拐点"))).into_iter().collect(),

@@ -28,6 +28,8 @@ pub(crate) struct Report {
     pub samples: Vec<(Sample, Option<SampleDetail>)>,
     pub level: Level,
     pub in_flight: u32,
+    /// Of a timed level.
+    pub time_left: Option<Duration>,
 }
 
 pub(crate) struct Collector {
@@ -68,8 +70,15 @@ impl Collector {
             }
             if is_over || samples.len() >= LARGEST_BATCH || reported.elapsed() >= REPORT_EVERY {
                 self.tally.note_funded(lock(&traffic.guard).fewest_funded);
+                traffic.clock.iter().for_each(|clock| self.tally.note_time(clock, traffic.step.requests));
+                let time_left = traffic.clock.as_ref().map(|clock| clock.left());
                 let (level, in_flight) = (self.tally.level(), traffic.in_flight.load(Relaxed));
-                (self.report)(Report { samples: std::mem::take(&mut samples), level: level.clone(), in_flight })?;
+                (self.report)(Report {
+                    samples: std::mem::take(&mut samples),
+                    level: level.clone(),
+                    in_flight,
+                    time_left,
+                })?;
                 reported = Instant::now();
                 if is_over {
                     return Ok(level);
@@ -90,6 +99,10 @@ impl Collector {
             lock(&traffic.prompts).answered(index as usize, answer, tokens);
         }
         self.tally.add(&sample, queue_ms, ended, in_flight);
+        self.tally.add_lengths(&sample, sent, lock(&traffic.prompts).fixed_reply(index as usize));
+        if let Some(clock) = &traffic.clock {
+            self.tally.add_overrun(&sample, 1.0 - clock.share_of(&exchange, ended));
+        }
         (sample, (index < DETAILED_REQUESTS).then_some(SampleDetail { reply: exchange.reply, wire: exchange.wire }))
     }
 }

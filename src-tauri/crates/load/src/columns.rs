@@ -60,7 +60,7 @@ impl Time {
 impl Columns<'_> {
     /// The window's one table, with times at a percentile or else their mean.
     pub fn in_brief(&self, percentile: Option<Percentile>) -> Vec<Column> {
-        let times = Time::all().into_iter().chain((self.plan.sweep == Sweep::Rate).then(Time::queue));
+        let times = Time::all().into_iter().chain(self.plan.sweep.is_paced().then(Time::queue));
         let times = times.map(|time| self.time(&time, percentile));
         self.outcomes().into_iter().chain(times).chain(self.against_target()).collect()
     }
@@ -91,8 +91,8 @@ impl Columns<'_> {
         if self.plan.sweep.is_of_load() {
             columns.extend([
                 self.figures(text!("Throughput", "吞吐量"), Unit::TokensPerSecond, |level| level.output_tokens_per_s).explained(text!(
-                    "Output tokens of all successful requests, over the time from the level's first start to its last end.",
-                    "所有成功请求的输出 token 数，除以该档从首个请求开始到最后一个结束的时间。"
+                    "Output tokens of all successful requests, over the time from the level's first start to its last end. In a timed level, those that arrived within its time.",
+                    "所有成功请求的输出 token 数，除以该档从首个请求开始到最后一个结束的时间。定时的档位只计该时长内到达的 token。"
                 )),
 self.figures(text!("Reply tokens", "回复 token"), Unit::Count, |level| level.output_tokens.map(f64::round)).explained(text!("The mean length of a reply.", "回复的平均长度。")),
             ]);
@@ -111,6 +111,12 @@ self.figures(text!("Reply tokens", "回复 token"), Unit::Count, |level| level.o
                         "未命中缓存的提示词 token 数，除以首 token 用时的中位数。"
                     )),
             ]);
+        }
+        if self.plan.sweep == Sweep::Trace {
+            columns.push(self.figures(text!("Cached", "缓存命中"), Unit::Share, Level::cached_share).explained(text!(
+                "The share of prompt tokens that the server took from its prefix cache.",
+                "服务器从前缀缓存中取得的提示词 token 占比。"
+            )));
         }
         columns
     }

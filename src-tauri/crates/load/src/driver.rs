@@ -1,11 +1,11 @@
 //! Sends one level's requests. It runs on the thread that stamps arrivals, so it does nothing else.
 
 use crate::{
-    Arrivals,
     guard::{Guard, PricedBudget, bill},
     plan::Step,
     prompts::Prompts,
     starts::{Starts, arrival_times},
+    timed::LevelClock,
 };
 use futures_util::{StreamExt, stream};
 use std::{
@@ -58,12 +58,13 @@ pub(crate) struct Traffic {
     pub prompts: Arc<Mutex<Prompts>>,
     pub guard: Mutex<Guard>,
     pub in_flight: AtomicU32,
+    pub clock: Option<LevelClock>,
 }
 
 impl Traffic {
     pub fn new(step: Step, prompts: Arc<Mutex<Prompts>>) -> Arc<Self> {
         let guard = Mutex::new(Guard::new(if step.rate.is_some() { 1 } else { step.concurrency }));
-        Arc::new(Self { step, prompts, guard, in_flight: 0.into() })
+        Arc::new(Self { step, prompts, guard, in_flight: 0.into(), clock: step.lasts.map(LevelClock::new) })
     }
 
     fn note_wait_for_money(&self) {
@@ -95,9 +96,13 @@ pub(crate) async fn drive(
         next_index: step.concurrency.into(),
     });
     let sending = async {
-        match step.rate {
-            Some(rate) => driver.at_rate(rate, starts.arrivals).await,
-            None => driver.in_streams(starts).await,
+        let replayed = lock(&driver.traffic.prompts).replay.as_ref().map(|replay| replay.times(step.level));
+        match (replayed, step.rate) {
+            (Some(times), _) => driver.at_times(times).await,
+            (None, Some(rate)) => {
+                driver.at_times(arrival_times(starts.arrivals, rate, step.requests, fastrand::Rng::new())).await
+            }
+            (None, None) => driver.in_streams(starts).await,
         }
     };
     tokio::select! {
@@ -116,6 +121,7 @@ impl Driver {
             self.destination.stop.run_until_cancelled(opening).await;
         }
         let began = *self.began.get_or_init(Instant::now);
+        self.traffic.clock.iter().for_each(|clock| clock.open(began));
         let mut streams = JoinSet::new();
         for (mut index, connection) in (0..).zip(connections) {
             if !starts.spread.is_zero() && !self.wait_until(began + starts.spread * index / concurrency).await {
@@ -135,12 +141,12 @@ impl Driver {
         Ok(())
     }
 
-    async fn at_rate(self: &Arc<Self>, rate: f64, arrivals: Arrivals) -> Result<()> {
-        let Step { concurrency, requests, .. } = self.traffic.step;
+    async fn at_times(self: &Arc<Self>, times: impl Iterator<Item = Duration>) -> Result<()> {
+        let concurrency = self.traffic.step.concurrency;
         let room = Arc::new(Semaphore::new(concurrency as usize));
         let idle = Arc::new(Mutex::new(Vec::new()));
         let began = *self.began.get_or_init(Instant::now);
-        for (index, offset) in (0..).zip(arrival_times(arrivals, rate, requests, fastrand::Rng::new())) {
+        for (index, offset) in (0..).zip(times) {
             let planned = began + offset;
             let is_due = self.wait_until(planned).await;
             let Some(place) = room.clone().acquire_owned().await.ok().filter(|_| is_due && self.may_go_on()) else {
@@ -164,7 +170,9 @@ impl Driver {
     }
 
     fn may_go_on(&self) -> bool {
-        !self.destination.stop.is_cancelled() && lock(&self.traffic.guard).stop.is_none()
+        !self.destination.stop.is_cancelled()
+            && lock(&self.traffic.guard).stop.is_none()
+            && self.traffic.clock.as_ref().is_none_or(LevelClock::has_time)
     }
 
     async fn send(&self, connection: &Connection, index: u32, planned: Option<Instant>) {
@@ -189,6 +197,7 @@ impl Driver {
             stop,
             lag,
         };
+        self.traffic.clock.iter().for_each(LevelClock::note_start);
         let started = Instant::now();
         let in_flight = self.traffic.in_flight.fetch_add(1, Relaxed) + 1;
         let exchange = connection.send(&call, None).await;

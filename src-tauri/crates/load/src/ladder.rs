@@ -1,6 +1,6 @@
 //! Which level comes next, and what the finished ones say. Levels are given in rising order.
 
-use crate::{Level, LoadPlan, Sweep, plan::MOST_HALVINGS};
+use crate::{Level, LoadPlan, plan::MOST_HALVINGS};
 
 /// A search ends when it has the answer to within this share.
 const PRECISION: f64 = 0.05;
@@ -22,12 +22,9 @@ pub fn next_level(plan: &LoadPlan, ladder: &[f64], done: &[Level]) -> Option<f64
     // A level that could not be judged gives no bound to search within.
     missed.meets_target?;
     let halvings = done.iter().filter(|level| !ladder.contains(&level.level)).count();
-    let met = match plan.sweep {
-        Sweep::Rate => capacity(done)?,
-        _ => capacity(done).unwrap_or(0.0),
-    };
+    let met = if plan.sweep.is_paced() { capacity(done)? } else { capacity(done).unwrap_or(0.0) };
     let middle = f64::midpoint(met, missed.level);
-    let middle = if plan.sweep == Sweep::Rate { (middle * 1e3).round() / 1e3 } else { middle.floor() };
+    let middle = if plan.sweep.is_paced() { (middle * 1e3).round() / 1e3 } else { middle.floor() };
     let is_open = met < middle && middle < missed.level && missed.level - met > PRECISION * met;
     (is_open && halvings < MOST_HALVINGS).then_some(middle)
 }
@@ -54,8 +51,9 @@ pub fn is_saturated_at_lowest(levels: &[Level]) -> bool {
     let [lowest, .., highest] = whole[..] else { return false };
     let peak = whole.iter().filter_map(|level| level.requests_per_s).fold(0.0, f64::max);
     let more_load = highest.level / lowest.level - 1.0;
+    let unqueued_ms = lowest.unqueued_ttft_ms.or(lowest.fastest_ttft_ms);
     lowest.concurrency > 1
-        && lowest.fastest_ttft_ms.is_some_and(|fastest_ms| tail_exceeds(lowest, fastest_ms, WAITING))
+        && unqueued_ms.is_some_and(|ms| tail_exceeds(lowest, ms, WAITING))
         && lowest.requests_per_s.is_some_and(|served| peak / served - 1.0 < SLIGHT_GAIN.min(more_load / 2.0))
 }
 

@@ -1,5 +1,7 @@
 //! The figures of one level, gathered a request at a time.
 
+use crate::fidelity::{FixedReply, Prefills};
+use crate::timed::{LevelClock, Overrun};
 use crate::{LoadPlan, Target, plan::Step};
 use serde::{Deserialize, Serialize};
 use std::{collections::BTreeMap, time::Duration};
@@ -101,6 +103,8 @@ pub struct Level {
     /// Requests that ended, well or badly. Cancelled ones are left out.
     pub requests: u32,
     pub planned_requests: u32,
+    /// How long its streams were to go on starting requests. Its rates are then of what arrived in that time.
+    pub planned_s: Option<f64>,
     pub errors: u32,
     pub errors_by_kind: BTreeMap<String, ErrorKind>,
     pub cache_hits: u32,
@@ -114,6 +118,8 @@ pub struct Level {
     pub reasoned_unseen: u32,
     /// Requests whose reply froze.
     pub frozen: u32,
+    /// Requests that the server refused as longer than the context.
+    pub too_long: u32,
     /// The first prompt that the server read only a part of.
     pub prompt_cut: Option<PromptCut>,
     /// The fewest requests that were open while others waited for money under the spending cap.
@@ -124,6 +130,8 @@ pub struct Level {
     pub output_tokens_per_s: Option<f64>,
     pub ttft_ms: Distribution,
     pub fastest_ttft_ms: Option<f64>,
+    /// Where prompts differ in length: the most that a long one needs for its first token if it does not wait.
+    pub unqueued_ttft_ms: Option<f64>,
     pub time_per_token_ms: Distribution,
     pub latency_ms: Distribution,
     /// From a request's planned start to its real one, in a rate sweep. It is part of no other time.
@@ -137,6 +145,10 @@ pub struct Level {
     pub cached_tokens: Option<f64>,
     /// The mean length of a reply.
     pub output_tokens: Option<f64>,
+    /// What that was to be, where replies have a fixed length.
+    pub planned_output_tokens: Option<f64>,
+    /// The server takes no field that fixes a reply's length, so none was sent.
+    pub unforced: bool,
     /// The prompt tokens that no cache held, over the time to the first token, where prompts are padded.
     pub prefill_tokens_per_s: Option<f64>,
     /// The share of requests, from 0 to 1, that met the target; how many did so a second; whether that is enough.
@@ -221,6 +233,11 @@ pub(crate) struct Tally {
     cached: Mean,
     output: Mean,
     good: u32,
+    planned_output: Mean,
+    prefills: Option<Prefills>,
+    overrun: Overrun,
+    /// The time of a timed level that ran to its end.
+    window_s: Option<f64>,
 }
 
 impl Tally {
@@ -232,6 +249,7 @@ impl Tally {
             round,
             concurrency,
             planned_requests: step.requests,
+            planned_s: step.lasts.map(|time| time.as_secs_f64()),
             planned_input_tokens: step.padded_to.map(|_| prompt_tokens),
             ..Level::default()
         };
@@ -241,6 +259,7 @@ impl Tally {
             is_paced: step.rate.is_some(),
             is_warm: plan.is_warm(),
             is_of_load: plan.sweep.is_of_load(),
+            prefills: plan.varies_prompts().then(Prefills::default),
             ..Self::default()
         }
     }
@@ -280,6 +299,30 @@ impl Tally {
         self.good += u32::from(self.target.is_some_and(|target| target.is_met_by(sample, queue_ms)));
     }
 
+    pub fn add_lengths(&mut self, sample: &Sample, sent: u32, fixed: Option<FixedReply>) {
+        self.level.too_long += u32::from(matches!(sample.problem.as_deref(), Some(Problem::PromptTooLong { .. })));
+        self.level.unforced = fixed.is_some_and(|fixed| !fixed.is_forced);
+        if sample.is_ok() {
+            self.planned_output.add(fixed.map(|fixed| fixed.tokens));
+            self.prefills.iter_mut().for_each(|prefills| prefills.add(sample, sent));
+        }
+    }
+
+    /// `share` of this request's text arrived after its level's time.
+    pub fn add_overrun(&mut self, sample: &Sample, share: f64) {
+        if sample.is_ok() {
+            self.overrun.requests += share;
+            self.overrun.tokens += share * f64::from(sample.arrived_tokens().unwrap_or(0));
+            self.overrun.good += share * f64::from(self.target.is_some_and(|target| target.is_met_by(sample, 0.0)));
+        }
+    }
+
+    pub fn note_time(&mut self, clock: &LevelClock, most_requests: u32) {
+        self.level.planned_requests = clock.planned_requests().min(most_requests);
+        let has_overrun = self.level.duration_s > clock.length.as_secs_f64();
+        self.window_s = self.level.planned_s.filter(|_| clock.has_closed() || has_overrun);
+    }
+
     pub fn note_funded(&mut self, fewest: Option<u32>) {
         self.level.fewest_funded = fewest;
     }
@@ -296,7 +339,8 @@ impl Tally {
         let (duration_s, succeeded) = (self.level.duration_s, ttft_ms.count);
         // The time of a pause is in the duration, and no rate can be read from that.
         let is_timed = duration_s > 0.0 && self.level.suspended == 0;
-        let per_second = |amount: f64| is_timed.then(|| amount / duration_s);
+        let counted_s = self.window_s.unwrap_or(duration_s);
+        let per_second = |amount: f64| is_timed.then(|| amount / counted_s);
         let judged = f64::from(self.level.requests - self.level.cache_hits);
         let had_its_length = self.is_of_load || self.level.prompt_cut.is_none();
         let target = self.target.filter(|_| judged > 0.0 && had_its_length);
@@ -305,18 +349,20 @@ impl Tally {
         let tolerated_lag_ms = TOLERATED_LAG_MS.max(TOLERATED_LAG_SHARE * ttft_ms.p50.unwrap_or(f64::INFINITY));
         let stalled = self.lag_ms.last().is_some_and(|ms| *ms > STALL_MS.max(TOLERATED_LAG_SHARE * duration_s * 1e3));
         Level {
-            requests_per_s: per_second(succeeded.into()).filter(|_| succeeded > 0),
-            output_tokens_per_s: self.output.get().and(per_second(self.output.sum)),
+            requests_per_s: per_second(f64::from(succeeded) - self.overrun.requests).filter(|_| succeeded > 0),
+            output_tokens_per_s: self.output.get().and(per_second(self.output.sum - self.overrun.tokens)),
             time_per_token_ms: Distribution::with_typical(&mut self.time_per_token_ms),
             latency_ms: Distribution::of(&mut self.latency_ms),
             queue_ms: self.is_paced.then(|| Distribution::of(&mut self.queue_ms)),
             input_tokens: self.input.get(),
             cached_tokens: self.cached.get(),
             output_tokens: self.output.get(),
+            planned_output_tokens: self.planned_output.get(),
+            unqueued_ttft_ms: self.prefills.as_mut().and_then(Prefills::unqueued_ttft_ms),
             fastest_ttft_ms: self.ttft_ms.first().copied(),
             prefill_tokens_per_s: self.prefilled_tokens().zip(ttft_ms.p50).map(|(tokens, ms)| tokens / ms * 1e3),
             good_share: target.map(|_| good / judged),
-            goodput_per_s: target.and(per_second(good)),
+            goodput_per_s: target.and(per_second(good - self.overrun.good)),
             meets_target: target.map(|target| 100.0 * good >= target.percent * judged),
             client_lag_ms,
             client_limited: stalled || client_lag_ms.is_some_and(|lag_ms| lag_ms > tolerated_lag_ms),

@@ -4,6 +4,8 @@ use tokenpace_base::{Error, Result, Text, text};
 
 /// Files that the store, the resolver and the window may hold beside the streams.
 const OTHER_FILES: u64 = 128;
+/// A week.
+pub(crate) const LONGEST_LEVEL_S: f64 = 604_800.0;
 
 pub(crate) fn within(value: impl Into<f64>, least: f64, most: impl Into<f64>, what: Text) -> Result<()> {
     let (value, most, Text { en, zh }) = (value.into(), most.into(), what);

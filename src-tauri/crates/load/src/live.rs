@@ -47,6 +47,7 @@ impl Live {
         let Level { requests, planned_requests, concurrency, duration_s, .. } = self.level;
         self.seconds_left = (requests >= concurrency.max(1))
             .then(|| f64::from(planned_requests.saturating_sub(requests)) * duration_s / f64::from(requests));
+        self.seconds_left = report.time_left.map(|left| left.as_secs_f64()).or(self.seconds_left);
         self.moments.push(Moment {
             at_s: began.elapsed().as_secs_f64(),
             in_flight: report.in_flight,

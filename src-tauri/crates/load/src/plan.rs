@@ -1,16 +1,17 @@
 //! What a sweep is asked to do, and the limits on that.
 
-use crate::{Target, limits::within, typed::level_words};
+use crate::{Target, Trace, limits::within, typed::level_words};
 use serde::{Deserialize, Serialize};
+use std::time::Duration;
 use tokenpace_base::{Error, Result, Text, text};
 use tokenpace_core::{Batch, Prompt, Settings, Workload};
 use ts_rs::TS;
 
 const MOST_STREAMS: u32 = 16_384;
-const MOST_REQUESTS: u32 = 1_000_000;
+pub(crate) const MOST_REQUESTS: u32 = 1_000_000;
 const MOST_LEVELS: usize = 200;
 const SHORTEST_PROMPT: u32 = 32;
-const LONGEST_PROMPT: u32 = 1_000_000;
+pub(crate) const LONGEST_PROMPT: u32 = 1_000_000;
 /// Prompts that are on their way are held in memory.
 const MOST_TOKENS_IN_FLIGHT: u64 = 200_000_000;
 const RATE_IN_FLIGHT: u32 = 1024;
@@ -29,6 +30,8 @@ pub enum Sweep {
     Concurrency,
     /// Requests a second, however many are still running.
     Rate,
+    /// How many times faster than it was recorded a trace is replayed.
+    Trace,
     /// The prompt's length in tokens.
     Context,
     /// The turns of a conversation.
@@ -41,6 +44,7 @@ impl Sweep {
         match self {
             Self::Concurrency => text!("Streams", "并发数"),
             Self::Rate => text!("Requests/s", "请求/秒"),
+            Self::Trace => text!("Trace speed", "回放倍速"),
             Self::Context => text!("Prompt tokens", "提示词 token"),
             Self::Conversation => text!("Turn", "轮次"),
         }
@@ -51,13 +55,19 @@ impl Sweep {
         match self {
             Self::Concurrency => text!("{level} stream{s}", "{level} 路并发"),
             Self::Rate => text!("{level} request{s}/s", "每秒 {level} 个请求"),
+            Self::Trace => text!("{level}× the trace's speed", "{level} 倍速"),
             Self::Context => text!("{level} prompt tokens", "{level} 个 token 的输入"),
             Self::Conversation => text!("turn {level}", "第 {level} 轮"),
         }
     }
 
     pub(crate) fn is_of_load(self) -> bool {
-        matches!(self, Self::Concurrency | Self::Rate)
+        matches!(self, Self::Concurrency | Self::Rate | Self::Trace)
+    }
+
+    /// Whether requests start at set times, however many are still running.
+    pub(crate) fn is_paced(self) -> bool {
+        matches!(self, Self::Rate | Self::Trace)
     }
 }
 
@@ -84,6 +94,9 @@ pub struct LoadPlan {
     pub levels: String,
     /// Requests a level; in a conversation sweep, the number of conversations.
     pub requests: Option<u32>,
+    /// How long a level goes on starting requests, unless `requests` ends it first.
+    pub duration_s: Option<f64>,
+    pub trace: Option<Trace>,
     /// Streams at once in a sweep over something else; in a rate sweep, the most that are allowed.
     pub concurrency: Option<u32>,
     pub arrivals: Arrivals,
@@ -92,6 +105,12 @@ pub struct LoadPlan {
     /// Used in turn. Empty for the `stream` probe's prompt.
     pub prompts: Vec<Prompt>,
     pub max_tokens: u32,
+    /// With these, each request's length is drawn from here up to `input_tokens`, and up to `max_tokens`.
+    pub least_input_tokens: Option<u32>,
+    pub least_output_tokens: Option<u32>,
+    pub seed: u32,
+    /// Asks the server to write each reply to its cap.
+    pub fixed_replies: bool,
     pub timeout_s: f64,
     /// By default cold, except in a conversation.
     pub cache: Option<PrefixCache>,
@@ -110,11 +129,17 @@ impl Default for LoadPlan {
             sweep: Sweep::default(),
             levels: String::new(),
             requests: None,
+            duration_s: None,
+            trace: None,
             concurrency: None,
             arrivals: Arrivals::default(),
             input_tokens: None,
             prompts: Vec::new(),
             max_tokens: 256,
+            least_input_tokens: None,
+            least_output_tokens: None,
+            seed: 1,
+            fixed_replies: false,
             timeout_s: 120.0,
             cache: None,
             burst: false,
@@ -133,6 +158,8 @@ pub(crate) struct Step {
     pub concurrency: u32,
     pub requests: u32,
     pub rate: Option<f64>,
+    /// Its streams start no request after this time.
+    pub lasts: Option<Duration>,
     /// The length that a new prompt is padded to.
     pub padded_to: Option<u32>,
     /// Its requests continue conversations.
@@ -149,6 +176,7 @@ impl LoadPlan {
         levels.dedup();
         within(levels.len() as f64, 1.0, MOST_LEVELS as f64, text!("The number of levels", "档位数量"))?;
         let highest = levels[levels.len() - 1];
+        self.check_shape(&levels)?;
         self.check(highest)?;
         Ok(match self.sweep {
             Sweep::Conversation => (1..=highest as u32).map(f64::from).collect(),
@@ -162,14 +190,17 @@ impl LoadPlan {
             (Sweep::Concurrency, true) => "1,2,4,8,16,32,64,128,256",
             (Sweep::Rate, false) => "1,2,4,8",
             (Sweep::Rate, true) => "0.5,1,2,4,8,16,32,64",
+            (Sweep::Trace, false) => "1",
+            (Sweep::Trace, true) => "1,2,4,8,16,32,64",
             (Sweep::Context, _) => "1k,2k,4k,8k,16k,32k",
             (Sweep::Conversation, _) => "10",
         }
     }
 
     fn level(&self, word: &str) -> Result<f64> {
-        let level = tokenpace_base::read_size(word).map(|size| (size * 1e6).round() / 1e6);
-        let level = level.filter(|level| self.sweep == Sweep::Rate || level.fract() == 0.0).ok_or_else(|| {
+        let bare = if self.sweep == Sweep::Trace { word.trim_end_matches(['x', 'X', '×']) } else { word };
+        let level = tokenpace_base::read_size(bare).map(|size| (size * 1e6).round() / 1e6);
+        let level = level.filter(|level| self.sweep.is_paced() || level.fract() == 0.0).ok_or_else(|| {
             let usual = self.usual_levels();
             Error::invalid(text!(
                 "{word:?} is not a level; write them like {usual}.",
@@ -179,6 +210,7 @@ impl LoadPlan {
         match self.sweep {
             Sweep::Concurrency => within(level, 1.0, MOST_STREAMS, text!("Concurrency", "并发数")),
             Sweep::Rate => within(level, 0.001, 100_000, text!("A request rate", "请求速率")),
+            Sweep::Trace => within(level, 0.001, 100_000, text!("A trace's speed", "回放倍速")),
             Sweep::Context => {
                 within(level, SHORTEST_PROMPT.into(), LONGEST_PROMPT, text!("A prompt's length", "提示词长度"))
             }
@@ -203,7 +235,7 @@ impl LoadPlan {
                 "That is more than {MOST_TOKENS_IN_FLIGHT} prompt tokens at once; use fewer streams or shorter prompts.",
                 "同时在途的提示词超过 {MOST_TOKENS_IN_FLIGHT} 个 token；请减少并发或缩短提示词。"
             )
-        } else if self.sweep != Sweep::Rate && step.requests < step.concurrency {
+        } else if !self.sweep.is_paced() && step.requests < step.concurrency {
             let (requests, streams) = (step.requests, step.concurrency);
             text!(
                 "{requests} requests cannot keep {streams} streams busy; ask for at least {streams} a level.",
@@ -211,8 +243,8 @@ impl LoadPlan {
             )
         } else if self.search && (self.target.is_none() || !self.sweep.is_of_load()) {
             text!(
-                "A search needs a target, and a sweep over concurrency or request rate.",
-                "搜索需要设定目标，并且只适用于并发或请求速率扫描。"
+                "A search needs a target, and a sweep over concurrency, request rate or a trace's speed.",
+                "搜索需要设定目标，并且只适用于并发、请求速率或流量回放扫描。"
             )
         } else if self.sweep == Sweep::Context && self.input_tokens.is_some() {
             text!(
@@ -231,34 +263,51 @@ impl LoadPlan {
             Sweep::Concurrency => (level as u32, LEAST_REQUESTS.max(4 * level as u32), self.input_tokens),
             Sweep::Rate => {
                 let twenty_seconds = ((20.0 * level) as u32).clamp(LEAST_REQUESTS, MOST_REQUESTS);
-                (self.concurrency.unwrap_or(RATE_IN_FLIGHT), twenty_seconds, self.input_tokens)
+                let in_time = self.duration_s.map(|seconds| ((seconds * level).round() as u32).max(1));
+                (self.concurrency.unwrap_or(RATE_IN_FLIGHT), in_time.unwrap_or(twenty_seconds), self.input_tokens)
+            }
+            Sweep::Trace => {
+                (self.concurrency.unwrap_or(RATE_IN_FLIGHT), self.trace.as_ref().map_or(0, |it| it.requests), None)
             }
             Sweep::Context => (streams, streams.saturating_mul(3), Some(level as u32)),
             Sweep::Conversation => (streams, streams, self.input_tokens.or(Some(TOKENS_A_TURN))),
         };
-        let rate = (self.sweep == Sweep::Rate).then_some(level);
+        let rate = self.trace.as_ref().map(|trace| trace.rate(level)).or(self.sweep.is_paced().then_some(level));
+        let lasts = self.streams_last();
+        let requests = match self.requests {
+            None if lasts.is_some() => MOST_REQUESTS,
+            Some(most) if self.duration_s.is_some() && rate.is_some() => most.min(requests),
+            asked => asked.unwrap_or(requests),
+        };
         // Nobody knows beforehand how high a search will climb.
         let least = if self.search && rate.is_none() { concurrency } else { 0 };
         Step {
             level,
             concurrency,
-            requests: self.requests.unwrap_or(requests).max(least),
+            requests: requests.max(least),
             rate,
+            lasts,
             padded_to,
             is_turn: self.sweep == Sweep::Conversation,
         }
     }
 
-    /// The most that one model can be sent. A search is taken to narrow down at its highest level.
-    pub fn workload(&self) -> Result<Workload> {
+    /// A search is taken to narrow down at its highest level.
+    pub(crate) fn most_levels(&self) -> Result<Vec<f64>> {
         let mut levels = self.ladder()?;
         if let Some(&highest) = levels.last().filter(|_| self.search) {
-            let by_whole_steps = if self.sweep == Sweep::Rate { usize::MAX } else { highest.log2().ceil() as usize };
+            let by_whole_steps = if self.sweep.is_paced() { usize::MAX } else { highest.log2().ceil() as usize };
             levels.extend(std::iter::repeat_n(highest, MOST_HALVINGS.min(by_whole_steps)));
         }
-        let settings = self.settings();
+        Ok(levels)
+    }
+
+    /// The most that one model can be sent.
+    pub fn workload(&self) -> Result<Workload> {
+        let (levels, settings) = (self.most_levels()?, self.settings());
         let (one, mut batches) = (Batch::load(&settings), Vec::new());
         batches.extend(self.warm_up.then(|| Batch::ping(&settings)));
+        batches.extend(self.trial().map(|trial| Batch::load(&trial.settings())));
         for (round, level) in (1..).zip(levels) {
             let batch = self.batch(&one, &self.step(level), round);
             batches.extend(self.primes().then(|| Batch { round: 0, count: 1, ..batch.clone() }));
@@ -276,7 +325,7 @@ impl LoadPlan {
     pub(crate) fn settings(&self) -> Settings {
         Settings {
             warmup: self.warm_up,
-            max_tokens: Some(self.max_tokens),
+            max_tokens: Some(self.trace.as_ref().map_or(self.max_tokens, |trace| trace.longest_reply)),
             timeout_s: Some(self.timeout_s),
             prompts: self.prompts.clone(),
             ..Settings::default()
@@ -284,11 +333,12 @@ impl LoadPlan {
     }
 
     pub fn is_warm(&self) -> bool {
-        self.cache.map_or(self.sweep == Sweep::Conversation, |cache| cache == PrefixCache::Warm)
+        let shares_prefixes = self.trace.as_ref().is_some_and(|trace| trace.shared_tokens > 0);
+        self.cache.map_or(self.sweep == Sweep::Conversation || shares_prefixes, |cache| cache == PrefixCache::Warm)
     }
 
     /// Whether an unmeasured request fills the prefix cache before each level.
     pub(crate) fn primes(&self) -> bool {
-        self.warm_up && self.is_warm() && self.sweep != Sweep::Conversation
+        self.warm_up && self.is_warm() && self.sweep != Sweep::Conversation && self.sweep != Sweep::Trace
     }
 }

@@ -1,6 +1,7 @@
 //! Writes out a level's requests: their padding, their nonces and the conversations that they continue.
 
-use crate::{LoadPlan, Sweep};
+use crate::{LoadPlan, Sweep, fidelity::FixedReply, lengths::Draws, trace::Replay};
+use tokenpace_base::Result;
 use tokenpace_core::Batch;
 use tokenpace_measure::{Filler, Part, Request, Role, SharedText, Turn, count_tokens, estimate_tokens};
 
@@ -14,6 +15,14 @@ const LONG_TEXT_BYTES: usize = 2048;
 pub(crate) struct Prompts {
     /// The level under way.
     pub batch: Batch,
+    /// It writes the requests, where there is one.
+    pub replay: Option<Replay>,
+    /// The request that fills the cache is as long as any other can be.
+    pub is_priming: bool,
+    /// False once the server has refused the fields for that.
+    pub forces_replies: bool,
+    fixes_replies: bool,
+    draws: Draws,
     is_warm: bool,
     is_conversation: bool,
     /// Of each of the batch's requests, before padding.
@@ -29,13 +38,18 @@ pub(crate) struct Prompts {
 
 impl Prompts {
     /// Slow for long prompts, whose tokens it counts.
-    pub fn new(plan: &LoadPlan) -> Self {
+    pub fn new(plan: &LoadPlan) -> Result<Self> {
         let mut batch = Batch::load(&plan.settings());
         batch.requests = batch.requests.iter().map(with_long_text_shared).collect();
         let count = if plan.prompts.is_empty() { estimate_tokens } else { count_tokens };
         let opening_tokens: Vec<u32> = batch.requests.iter().map(|request| opening_tokens(request, count)).collect();
         let tokens = |(request, opening): (&Request, &u32)| count(&last_turn(request).text()) + opening + FRAME_TOKENS;
-        Self {
+        Ok(Self {
+            replay: plan.trace.as_ref().map(|trace| Replay::of(trace, plan.is_warm())).transpose()?,
+            is_priming: false,
+            forces_replies: plan.fixes_replies(),
+            fixes_replies: plan.fixes_replies(),
+            draws: Draws::of(plan),
             is_warm: plan.is_warm(),
             is_conversation: plan.sweep == Sweep::Conversation,
             plain_tokens: batch.requests.iter().zip(&opening_tokens).map(tokens).collect(),
@@ -44,7 +58,7 @@ impl Prompts {
             padding: Filler::new(0),
             shared_nonce: fastrand::u32(..),
             conversations: Vec::new(),
-        }
+        })
     }
 
     /// Does the slow work of a level before its clock starts.
@@ -57,6 +71,7 @@ impl Prompts {
         if batch.earlier_turns == 0 {
             self.shared_nonce = fastrand::u32(..);
         }
+        self.replay.iter_mut().for_each(Replay::begin_level);
         self.batch = batch;
     }
 
@@ -68,11 +83,40 @@ impl Prompts {
 
     /// About how long that request's prompt is, with the conversation before it.
     pub fn length(&self, index: usize) -> u32 {
+        if let Some(replay) = &self.replay {
+            return replay.prompt_tokens(index);
+        }
         let earlier = self.conversations.get(index).map_or(0, |(_, tokens)| *tokens);
         self.opening_tokens[index % self.opening_tokens.len()] + earlier + self.question_tokens(index)
     }
 
+    pub fn fixed_reply(&self, index: usize) -> Option<FixedReply> {
+        self.fixes_replies.then(|| FixedReply { tokens: self.cap(index), is_forced: self.forces_replies })
+    }
+
     pub fn request(&self, index: usize) -> Request {
+        let request = self.replay.as_ref().map_or_else(|| self.written(index), |replay| replay.request(index));
+        Request { cap: self.cap(index), fills_cap: self.forces_replies, ..request }
+    }
+
+    fn cap(&self, index: usize) -> u32 {
+        match &self.replay {
+            Some(replay) => replay.reply_tokens(index),
+            None => self.draws.reply(self.place(index), self.batch.request(index).cap),
+        }
+    }
+
+    fn padded_to(&self, index: usize) -> u32 {
+        let most = self.batch.padded_to.unwrap_or(0);
+        if self.is_priming { most } else { self.draws.prompt(self.place(index), most) }
+    }
+
+    /// Each turn of a conversation has draws of its own.
+    fn place(&self, index: usize) -> usize {
+        index + self.batch.earlier_turns as usize * self.batch.count as usize
+    }
+
+    fn written(&self, index: usize) -> Request {
         let mut request = self.batch.request(index).clone();
         request.turns.pop();
         request.turns.extend(self.conversations.get(index).into_iter().flat_map(|(turns, _)| turns.clone()));
@@ -112,13 +156,13 @@ impl Prompts {
 
     fn question_tokens(&self, index: usize) -> u32 {
         let chosen = self.chosen(index);
-        self.plain_tokens[chosen].max(self.batch.padded_to.unwrap_or(0)) - self.opening_tokens[chosen]
+        self.plain_tokens[chosen].max(self.padded_to(index)) - self.opening_tokens[chosen]
     }
 
     fn question(&self, index: usize) -> Turn {
         let chosen = self.chosen(index);
         let mut question = last_turn(self.batch.request(chosen)).clone();
-        let words = self.batch.padded_to.map_or(0, |length| length.saturating_sub(self.plain_tokens[chosen]));
+        let words = self.padded_to(index).saturating_sub(self.plain_tokens[chosen]);
         if words > 0 {
             let opening = [Part::Shared(self.padding.words(0, words)), Part::Text(AFTER_PADDING.into())];
             question.parts.splice(..0, opening);

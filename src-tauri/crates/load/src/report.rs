@@ -23,6 +23,7 @@ impl Sweeps {
         let models = self.models.iter().zip(lanes);
         let mut blocks: Vec<Block> =
             models.flat_map(|(model, lane)| model.blocks(&self.plan, &lane.summary.notices)).collect();
+        blocks.splice(..0, self.plan.trace.as_ref().map(|trace| Block::Sentence(trace.describe())));
         let is_marked = |cell: &Text| cell.en.starts_with(TOO_FEW);
         if blocks.iter().any(|block| matches!(block, Block::Table(table) if table.rows.iter().flatten().any(is_marked)))
         {
@@ -61,7 +62,7 @@ impl ModelSweep {
         if plan.sweep.is_of_load() {
             outcomes.push(columns.figures(text!("Served/s", "完成/秒"), Unit::Number, |level| level.requests_per_s));
         }
-        if plan.sweep == Sweep::Rate {
+        if plan.sweep.is_paced() {
             let queue = columns.time(&Time::queue(), Some(Percentile::P90));
             outcomes.extend([
                 columns

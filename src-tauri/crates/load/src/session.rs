@@ -20,7 +20,7 @@ use std::{
 use tokenpace_base::Result;
 use tokenpace_core::{Batch, Event, Lane, ModelResult, Runner, lock};
 use tokenpace_cost::{Budget, Tariff};
-use tokenpace_measure::Problem;
+use tokenpace_measure::{Problem, Protocol, Status};
 
 pub(crate) struct Session<'a> {
     pub runner: &'a Runner,
@@ -82,6 +82,9 @@ impl Session<'_> {
             Destination { endpoint, model: lane.target.clone(), quirks: lane.quirks(), timeout, stop, lag, budget };
         let prompts = Arc::new(Mutex::new(self.prompts.clone()));
         let mut model = ModelSession { destination: Arc::new(destination), prompts, latency_ms: None };
+        if plan.fixes_replies() && !self.takes_fixed_replies(&model).await? {
+            lock(&model.prompts).forces_replies = false;
+        }
 
         for round in 1.. {
             let done = lock(&self.state).record.models[lane.index].levels.clone();
@@ -105,7 +108,7 @@ impl Session<'_> {
                 step = plan.step(funded.into());
             }
             if plan.primes() {
-                self.level(&model, Step { concurrency: 1, requests: 1, rate: None, ..step }, 0).await?;
+                self.level(&model, Step { concurrency: 1, requests: 1, rate: None, lasts: None, ..step }, 0).await?;
             }
             let (level, stop) = self.level(&model, step, round).await?;
             model.latency_ms = level.latency_ms.p50;
@@ -142,8 +145,20 @@ impl Session<'_> {
         sample.problem.filter(|_| lane.has_ended()).map(|problem| Stop::Refused(*problem))
     }
 
+    /// Most hosted APIs refuse a field that they do not know, which must not fail a whole level.
+    async fn takes_fixed_replies(&self, model: &ModelSession) -> Result<bool> {
+        let is_chat = model.destination.endpoint.protocol() == Protocol::Chat;
+        let Some(trial) = self.plan.trial().filter(|_| is_chat) else { return Ok(is_chat) };
+        let prompts = Arc::new(Mutex::new(Prompts::new(&trial)?));
+        let trying = ModelSession { destination: model.destination.clone(), prompts, latency_ms: None };
+        let (level, _) = self.level(&trying, trial.step(1.0), 0).await?;
+        let refusals = [Status::Http(400), Status::Http(422), Status::ApiError];
+        Ok(!refusals.iter().any(|status| level.errors_by_kind.contains_key(&status.to_string())))
+    }
+
     /// Round 0 fills the prefix cache, so its samples are stored and its figures are not.
     async fn level(&self, model: &ModelSession, step: Step, round: u32) -> Result<(Level, Option<Stop>)> {
+        lock(&model.prompts).is_priming = round == 0;
         let prompt_tokens = lock(&model.prompts).longest();
         let traffic = Traffic::new(step, model.prompts.clone());
         let collector = Collector {

@@ -19,6 +19,7 @@ impl Starts {
         let (streams, requests) = (f64::from(step.concurrency), f64::from(step.requests));
         let by_length = likely_latency_ms.map(|ms| (ms * requests / streams / 20.0).min(ms / 2.0).min(1000.0));
         let spread_ms = by_length.unwrap_or(streams.min(250.0)).max(streams / 4.0);
+        let spread_ms = step.lasts.map_or(spread_ms, |time| spread_ms.min(time.as_secs_f64() * 1e3 / 20.0));
         Self {
             spread: if plan.burst { Duration::ZERO } else { Duration::from_secs_f64(spread_ms / 1e3) },
             arrivals: plan.arrivals,

@@ -20,7 +20,7 @@ pub fn start(core: &Core, models: Vec<ModelRef>, plan: LoadPlan, agreed: bool) -
         return Err(Error::new(Code::NeedsConsent, most.question()));
     }
     let tariffs = if budget.is_some() { tariffs(core, &models)? } else { HashMap::new() };
-    let prompts = Prompts::new(&plan);
+    let prompts = Prompts::new(&plan)?;
     let is_simulated = |model: &ModelRef| core.provider(&model.provider).is_ok_and(|it| it.is_simulated());
     let sockets_a_stream = if models.iter().any(is_simulated) { 2 } else { 1 };
     allow_sockets(sockets_a_stream * most.streams)?;

@@ -54,6 +54,7 @@ impl ModelSweep {
                 .into_iter()
                 .chain([shape])
                 .chain(self.cut(plan))
+                .chain(self.shortfall())
                 .chain(self.failures())
                 .reduce(Text::then),
             None => self.stopped.clone().or(failure).or(self.cut(plan)),

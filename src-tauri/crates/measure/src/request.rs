@@ -19,6 +19,8 @@ pub struct Request {
     pub tools: Vec<Tool>,
     /// The most tokens that the model may generate.
     pub cap: u32,
+    /// Asks that it generate all of them. Only self-hosted servers can, and only over chat.
+    pub fills_cap: bool,
     pub sampling: Sampling,
     /// The reply will become a turn, so its encrypted reasoning is asked for.
     pub continues: bool,
@@ -45,6 +47,7 @@ impl Request {
             turns: vec![Turn::user(prompt)],
             tools: Vec::new(),
             cap,
+            fills_cap: false,
             sampling: Sampling::Usual,
             continues: false,
             cache_key: None,

@@ -4,7 +4,7 @@ use crate::baseline::{Baseline, pinned_ids};
 use crate::brief::suite_of;
 use crate::{
     BaselineOutline, Evaluation, Question, Sampling, SavedSuite, Source, Suite, SuiteOutline, SuitePlan, Table,
-    TradeOff, upload,
+    TradeOff,
 };
 use serde::{Deserialize, Serialize};
 use tokenpace_base::{Result, Text};
@@ -105,9 +105,10 @@ fn prompts(core: &Core, name: &str) -> Result<Vec<Prompt>> {
 tokenpace_core::calls! { |core|
     suites() -> Vec<SuiteOutline> = crate::suites(core);
     suite(name: String) -> Table = crate::suite(core, &name).map(Suite::into_table);
-    begin_suite_file(name: String, bytes: f64) -> () = upload::begin(core, &name, bytes);
-    add_to_suite_file(base64: String) -> () = upload::add(&base64);
-    read_suite_file(name: String) -> Table = upload::read(&name);
+    begin_suite_file(name: String, bytes: f64) -> () =
+        crate::table::check_file_size(&name, bytes as u64).and_then(|()| tokenpace_core::upload::begin(core));
+    read_suite_file(name: String) -> Table =
+        Table::read_from(&name, tokenpace_core::upload::take()?, crate::Sampling::SUITE);
     check_suite(suite: Suite) -> Table = Ok(suite.into_table());
     save_suite(suite: Suite, saved_as: Option<String>, agreed: bool) -> SavedSuite =
         crate::save_suite(core, suite.into_table(), saved_as.as_deref(), agreed);

@@ -30,7 +30,6 @@ mod suites;
 mod table;
 mod tally;
 mod trade_off;
-mod upload;
 mod verdict;
 
 pub use baseline::{Baseline, BaselineOutline};

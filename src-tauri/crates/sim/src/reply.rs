@@ -65,7 +65,10 @@ fn compose(model: &Model, request: &Request, turn: &Turn, failure: Option<Failur
         Reply::Text(text) => (None, text),
         Reply::ToolCall { name, arguments } => calls::as_written(model, turn.number, name, arguments),
     };
-    if let Some(count) = model.tokens.filter(|_| tool.is_none() && request.schema.is_none() && !request.is_ping()) {
+    let forced = request.cap.filter(|_| request.body["ignore_eos"] == true);
+    if let Some(count) =
+        forced.or(model.tokens).filter(|_| tool.is_none() && request.schema.is_none() && !request.is_ping())
+    {
         answer = repeat_to(&answer, count);
     }
     let total = model.reasoning + tokens(&answer).count();

@@ -8,15 +8,16 @@
 
   let { live }: { live: LoadLive } = $props();
   const { level, sweeps } = $derived(live);
-  const progress = $derived(
-    `${t.step(level.round, live.planned_levels)} · ${race.progress(level.requests, level.planned_requests)}`,
-  );
+  const seconds = $derived(level.planned_s);
+  const requests = $derived(seconds ? t.ended(level.requests) : race.progress(level.requests, level.planned_requests));
+  const progress = $derived(`${t.step(level.round, live.planned_levels)} · ${requests}`);
+  const done = $derived(seconds ? seconds - (live.seconds_left ?? 0) : level.requests);
   const left = $derived(live.seconds_left ? ` · ${t.inThisLevel(race.timeLeft(live.seconds_left))}` : "");
 </script>
 
 <Card title={sweeps.models[live.lane]?.name} hint={progress + left}>
   <div class="stack">
-    <progress aria-label={progress} value={level.requests} max={level.planned_requests}></progress>
+    <progress aria-label={progress} value={done} max={seconds ?? level.planned_requests}></progress>
     <div class="stats">
       <Stat label={t[sweeps.plan.sweep]} hint={t[`${sweeps.plan.sweep}Hint`]} text={`${level.level}`} />
       <Stat label={t.open} text={number(live.moments.at(-1)?.in_flight)} />

@@ -9,13 +9,14 @@
   import { query } from "$lib/query.svelte";
   import PricesButton from "$screens/cost/PricesButton.svelte";
   import ModelField from "$screens/models/ModelField.svelte";
-  import { form, isOfLoad } from "./form.svelte";
+  import { canLast, form, isOfLoad } from "./form.svelte";
   import SweepOptions from "./SweepOptions.svelte";
   import { t } from "./text";
+  import TraceFields from "./TraceFields.svelte";
 
   let { options = $bindable(), defaults }: { options: LoadPlan; defaults: LoadPlan } = $props();
 
-  const SWEEPS = ["concurrency", "rate", "context", "conversation"] as const;
+  const SWEEPS = ["concurrency", "rate", "trace", "context", "conversation"] as const;
   const models = $derived(form.models.value);
   const isConversation = $derived(options.sweep === "conversation");
   const promptSets = query(async () => (await call("suites")).map(({ name }) => name));
@@ -24,10 +25,19 @@
   const prompts = $derived(
     promptSets.value?.includes(form.promptSet) ? call("suite_prompts", { name: form.promptSet }) : Promise.resolve([]),
   );
-  const plan = async () => ({ ...form.plan(options), prompts: await prompts });
+  const isTrace = $derived(options.sweep === "trace");
+  const taken = $derived(isTrace && form.traceFile ? call("take_trace", { part: { ...form.tracePart } }) : null);
+  const traceSummary = query(async () => taken?.then((trace) => call("describe_trace", { trace })));
+
+  async function plan(): Promise<LoadPlan> {
+    const entered = form.plan(options);
+    return isTrace ? { ...entered, trace: await taken } : { ...entered, prompts: await prompts };
+  }
 
   const usual = query(() => call("usual_load_levels", { sweep: options.sweep, search: form.plan(options).search }));
-  const estimate = query(async () => (models.length ? call("estimate_load", { models, plan: await plan() }) : null));
+  const estimate = query(async () => 
+    models.length && (taken || !isTrace) ? call("estimate_load", { models, plan: await plan() }) : null,
+  );
 
   function chooseNewSet(name: string) {
     // Anew even where it replaced a set of that name, whose prompts are held.
@@ -52,14 +62,25 @@
     />
     <span class="muted">{t[`${options.sweep}Hint`]}</span>
   </div>
-  <div class="fields">
-    <Field label={isConversation ? t.turns : t.levels}>
-      <input bind:value={form.levels[options.sweep]} placeholder={usual.value} />
-    </Field>
-    <Field label={isConversation ? t.conversations : t.requestsALevel}>
-      <Count min="1" bind:value={options.requests} placeholder={t.automatic} />
-    </Field>
-  </div>
+  {#snippet levels(label: string)}
+    <Field {label}><input bind:value={form.levels[options.sweep]} placeholder={usual.value} /></Field>
+  {/snippet}
+  {#if isTrace}
+    <TraceFields summary={traceSummary.value ? say(traceSummary.value) : ""}>{@render levels(t.speeds)}</TraceFields>
+    <Failure query={traceSummary} />
+  {:else}
+    <div class="fields">
+      {@render levels(isConversation ? t.turns : t.levels)}
+      <Field label={isConversation ? t.conversations : t.requestsALevel}>
+        <Count min="1" bind:value={options.requests} placeholder={t.automatic} />
+      </Field>
+      {#if canLast(options.sweep)}
+        <Field label={t.secondsALevel}>
+          <Decimal min="0" bind:value={options.duration_s} placeholder={t.noLimit} />
+        </Field>
+      {/if}
+    </div>
+  {/if}
   <Failure query={usual} />
 
   <h3>{t.target}</h3>
@@ -83,7 +104,7 @@
   {/if}
 
   <SweepOptions bind:options {defaults} promptSets={promptSets.value ?? []} onnewset={chooseNewSet} />
-  {#if form.promptSet && isSetKnown && !hasSet}<Notice tone="warn">{t.promptSetGone(form.promptSet)}</Notice>{/if}
+  {#if !isTrace && form.promptSet && isSetKnown && !hasSet}<Notice tone="warn">{t.promptSetGone(form.promptSet)}</Notice>{/if}
 
   <div class="row">
     <Button submits kind="primary" icon="play" disabled={!estimate.value || !isSetKnown} onclick={start}>
@@ -91,12 +112,19 @@
     </Button>
     <span class={estimate.error ? "bad" : "muted"} role="status">
       {#if estimate.error}
-        {say(estimate.error.message)}
+        {#if !traceSummary.error}{say(estimate.error.message)}{/if}
       {:else if estimate.value}
-        {t.upTo(estimate.value.requests, number(estimate.value.input_tokens + estimate.value.output_tokens))}
+        {#if estimate.value.is_open_ended}
+          {t.openEnded}
+        {:else}
+          {t.upTo(estimate.value.requests, number(estimate.value.input_tokens + estimate.value.output_tokens))}
+        {/if}
+        {#if estimate.value.seconds}· {t.lasts(estimate.value.seconds)}{/if}
         {#if estimate.value.cost}· {dollars(estimate.value.cost)}{/if}
       {:else if !models.length}
         {t.chooseModel}
+      {:else if isTrace && !form.traceFile}
+        {t.chooseTrace}
       {/if}
     </span>
     {#if models.length}<PricesButton {models} onchange={estimate.reload} />{/if}

@@ -4,7 +4,8 @@
   import { common } from "$lib/text";
   import OpenPromptFile from "$screens/quality/OpenPromptFile.svelte";
   import { t as test } from "$screens/test/text";
-  import { form } from "./form.svelte";
+  import { form, isPaced } from "./form.svelte";
+  import LengthFields from "./LengthFields.svelte";
   import { t } from "./text";
 
   let {
@@ -16,7 +17,10 @@
 
   const HERE = [
     "input_tokens",
+    "least_input_tokens",
     "max_tokens",
+    "least_output_tokens",
+    "fixed_replies",
     "timeout_s",
     "concurrency",
     "arrivals",
@@ -36,37 +40,28 @@
     {#if isChanged}<Badge tone="accent">{test.changed}</Badge>{/if}
   </summary>
   <div class="stack">
-    <div class="fields">
-      <Field label={t.prompts}>
-        <select
-          bind:value={
-            () => (promptSets.includes(form.promptSet) ? form.promptSet : ""), (name) => (form.promptSet = name)
-          }
-        >
-          <option value="">{t.standardPrompt}</option>
-          {#each promptSets as name (name)}<option value={name}>{name}</option>{/each}
-        </select>
-      </Field>
-      {#if options.sweep !== "context"}
-        <Field label={t.inputTokens}>
-          <Count
-            min="1"
-            bind:value={options.input_tokens}
-            placeholder={options.sweep === "conversation" ? t.automatic : t.none}
-          />
+    {#if options.sweep !== "trace"}
+      <div class="fields">
+        <Field label={t.prompts}>
+          <select
+            bind:value={
+              () => (promptSets.includes(form.promptSet) ? form.promptSet : ""), (name) => (form.promptSet = name)
+            }
+          >
+            <option value="">{t.standardPrompt}</option>
+            {#each promptSets as name (name)}<option value={name}>{name}</option>{/each}
+          </select>
         </Field>
-      {/if}
-      <Field label={t.maxTokens}>
-        <Count min="1" bind:value={() => options.max_tokens || null, (cap) => (options.max_tokens = cap ?? 0)} />
-      </Field>
+        <div class="beside"><OpenPromptFile onsaved={onnewset} /></div>
+      </div>
+      <LengthFields bind:options />
+    {/if}
+    <div class="fields">
       <Field label={t.timeout}>
         <Decimal min="0" bind:value={() => options.timeout_s, (seconds) => (options.timeout_s = seconds ?? 0)} />
       </Field>
-    </div>
-    <OpenPromptFile onsaved={onnewset} />
-    <div class="fields">
       {#if options.sweep !== "concurrency"}
-        <Field label={options.sweep === "rate" ? t.mostStreams : t.streamsAtOnce}>
+        <Field label={isPaced(options.sweep) ? t.mostStreams : t.streamsAtOnce}>
           <Count min="1" bind:value={options.concurrency} placeholder={t.automatic} />
         </Field>
       {/if}
@@ -90,8 +85,14 @@
       </Field>
     </div>
     <label class="row"><input type="checkbox" bind:checked={options.warm_up} />{t.warmUp}</label>
-    {#if options.sweep !== "rate"}
+    {#if !isPaced(options.sweep)}
       <label class="row"><input type="checkbox" bind:checked={options.burst} />{t.burst}</label>
     {/if}
   </div>
 </details>
+
+<style>
+  .beside {
+    align-self: end;
+  }
+</style>

@@ -1,9 +1,10 @@
 <!-- @component A sweep, live or stored. -->
 <script lang="ts">
-  import { Card, Chart, Loaded, Spinner } from "$components";
+  import { Card, Chart, Hold, Loaded, Spinner } from "$components";
   import type { LoadLive, Run } from "$lib/bindings";
   import { call } from "$lib/call";
   import { onEvent, onRunsChanged } from "$lib/events";
+  import { say } from "$lib/language.svelte";
   import { query } from "$lib/query.svelte";
   import Spend from "$screens/cost/Spend.svelte";
   import LiveLevel from "./LiveLevel.svelte";
@@ -19,6 +20,8 @@
   let drawn = $state.raw<LoadLive>();
 
   const stored = query(() => call("load_run", { id: run.id }));
+  const trace = $derived(stored.value?.plan.trace);
+  const replayed = query(async () => (trace ? call("describe_trace", { trace }) : null));
   const isRunning = $derived(stored.value?.state === "running");
   const live = $derived(isRunning ? news : undefined);
 
@@ -42,6 +45,8 @@
     {const { plan, models } = $derived(live?.sweeps ?? sweeps)}
     {const measured = $derived(models.some((model) => model.levels.length))}
     <div class="stack">
+      <Hold when={replayed.isAwaited || (!!trace && replayed.value === null)} />
+      {#if replayed.value}<p class="muted">{say(replayed.value)}</p>{/if}
       {#if live}
         <LiveLevel {live} />
         <Card>

@@ -1,4 +1,4 @@
-import type { LoadPlan, ModelRef, Sweep } from "$lib/bindings";
+import type { LoadPlan, ModelRef, Sweep, TracePart } from "$lib/bindings";
 import { Remembered } from "$lib/remembered.svelte";
 
 type Limit = number | null;
@@ -20,6 +20,14 @@ class SweepForm {
   tokensPerSecond = $state<Limit>(null);
   latencySeconds = $state<Limit>(null);
   promptSet = $state("");
+  /** The core holds its rows until the app ends. A new object stands for each file that is opened. */
+  traceFile = $state.raw<{ name: string }>();
+  tracePart = $state<TracePart>({
+    first_requests: null,
+    first_seconds: null,
+    longest_prompt: null,
+    longest_reply: null,
+  });
 
   readonly hasTarget = $derived((this.ttftSeconds ?? this.tokensPerSecond ?? this.latencySeconds) !== null);
 
@@ -45,10 +53,17 @@ class SweepForm {
       tokens_per_s: this.tokensPerSecond,
       latency_ms: millis(this.latencySeconds),
     };
+    const isTrace = sweep === "trace";
+    const isPadded = sweep !== "context" && !isTrace;
     return {
       ...options,
       levels: this.levels[sweep] ?? "",
-      input_tokens: sweep === "context" ? null : options.input_tokens,
+      requests: isTrace ? null : options.requests,
+      duration_s: canLast(sweep) ? options.duration_s : null,
+      input_tokens: isPadded ? options.input_tokens : null,
+      least_input_tokens: isPadded ? options.least_input_tokens : null,
+      least_output_tokens: isTrace ? null : options.least_output_tokens,
+      fixed_replies: options.fixed_replies && !isTrace,
       concurrency: sweep === "concurrency" ? null : options.concurrency,
       target: this.hasTarget ? target : null,
       search: options.search && this.hasTarget && isOfLoad(sweep),
@@ -59,5 +74,14 @@ class SweepForm {
 export const form = new SweepForm();
 
 export function isOfLoad(sweep: Sweep): boolean {
-  return sweep === "concurrency" || sweep === "rate";
+  return sweep === "concurrency" || isPaced(sweep);
+}
+
+export function isPaced(sweep: Sweep): boolean {
+  return sweep === "rate" || sweep === "trace";
+}
+
+/** Whether its levels can last a given time. */
+export function canLast(sweep: Sweep): boolean {
+  return sweep === "concurrency" || sweep === "rate" || sweep === "context";
 }

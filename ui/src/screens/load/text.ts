@@ -18,6 +18,11 @@ export const t = defineText({
     "So many requests a second, however many are still running.",
     "按固定速率发出请求，不论还有多少尚未结束。",
   ],
+  trace: ["Trace speed", "回放倍速"],
+  traceHint: [
+    "Recorded traffic, replayed at so many times its own speed.",
+    "回放真实的流量记录，速度为原来的若干倍。",
+  ],
   context: ["Prompt tokens", "提示词 token"],
   contextHint: ["Ever longer prompts, to see the first token come later.", "提示词逐档加长，观察首 token 如何变慢。"],
   conversation: ["Turns", "对话轮次"],
@@ -25,6 +30,15 @@ export const t = defineText({
   levels: ["Levels", "档位"],
   turns: ["Number of turns", "轮数"],
   requestsALevel: ["Requests a level", "每档请求数"],
+  secondsALevel: ["Seconds a level", "每档时长（秒）"],
+  openTrace: ["Open a trace", "打开流量记录"],
+  traceForms: ["Mooncake's JSON Lines, or Azure's or BurstGPT's CSV.", "Mooncake 的 JSON Lines，或 Azure、BurstGPT 的 CSV。"],
+  speeds: ["Speeds", "倍速"],
+  firstSeconds: ["Only the first (s)", "只取开头（秒）"],
+  firstRequests: ["Only the first (requests)", "只取开头（请求数）"],
+  cutPrompts: ["Cut prompts to (tokens)", "提示词截至（token）"],
+  cutReplies: ["Cut replies to (tokens)", "回复截至（token）"],
+  all: ["All", "全部"],
   conversations: ["Conversations", "对话数"],
   automatic: ["Automatic", "自动"],
   none: ["None", "无"],
@@ -46,6 +60,17 @@ export const t = defineText({
   ],
   inputTokens: ["Pad prompts to (tokens)", "提示词填充至（token）"],
   maxTokens: ["Output cap (tokens)", "输出上限（token）"],
+  shortestPrompt: ["Shortest prompt (tokens)", "最短提示词（token）"],
+  lowestCap: ["Lowest cap (tokens)", "最低输出上限（token）"],
+  allAlike: ["All alike", "全部相同"],
+  rangeHint: [
+    "With a shortest prompt or a lowest cap, each request draws its own from that range. Every model gets the same draws.",
+    "填写最短提示词或最低输出上限后，每个请求会在该范围内抽取自己的长度；各模型抽到的结果相同。",
+  ],
+  fixedReplies: [
+    "Make each reply run to its cap (llama.cpp, vLLM and SGLang)",
+    "让每条回复都写满上限（llama.cpp、vLLM 和 SGLang）",
+  ],
   timeout: ["Time limit (s)", "时限（秒）"],
   streamsAtOnce: ["Streams at once", "并发数"],
   mostStreams: ["Most streams at once", "并发上限"],
@@ -61,6 +86,14 @@ export const t = defineText({
 
   start: ["Start sweep", "开始扫描"],
   chooseModel: ["Choose a model to begin.", "请先选择模型。"],
+  chooseTrace: ["Open a trace to begin.", "请先打开流量记录。"],
+  openEnded: ["As many requests as the server answers", "服务器能答多少就发多少"],
+  lasts: (seconds: number) =>
+    seconds < 120
+      ? [`about ${Math.ceil(seconds)} s`, `约 ${Math.ceil(seconds)} 秒`]
+      : seconds < 7200
+        ? [`about ${Math.round(seconds / 60)} min`, `约 ${Math.round(seconds / 60)} 分钟`]
+        : [`about ${Math.round(seconds / 3600)} h`, `约 ${Math.round(seconds / 3600)} 小时`],
   upTo: (requests: number, tokens: string) => [
     `Up to ${plural(requests, "request")} and ${tokens} tokens`,
     `最多 ${requests.toLocaleString("en")} 个请求、${tokens} 个 token`,
@@ -84,6 +117,7 @@ export const t = defineText({
     planned
       ? [`Level ${round} of ${planned}`, `第 ${round} 档，共 ${planned} 档`]
       : [`Search step ${round}`, `搜索第 ${round} 步`],
+  ended: (requests: number) => [`${plural(requests, "request")} ended`, `已结束 ${requests} 个请求`],
   inThisLevel: (left: string) => [`${left} in this level`, `本档${left}`],
   open: ["Open requests", "进行中的请求"],
   figures: ["Figures shown", "统计量"],
@@ -93,8 +127,8 @@ export const t = defineText({
   errors: ["Errors", "错误"],
   throughput: ["Throughput", "吞吐量"],
   throughputHint: [
-    "Output tokens of all successful requests, over the time from the level's first start to its last end.",
-    "所有成功请求的输出 token 数，除以该档从首个请求开始到最后一个结束的时间。",
+    "Output tokens of all successful requests, over the time from the level's first start to its last end. In a timed level, those that arrived within its time.",
+    "所有成功请求的输出 token 数，除以该档从首个请求开始到最后一个结束的时间。定时的档位只计该时长内到达的 token。",
   ],
   ttft: ["First token", "首 token"],
   ttftHint: ["From sending a request to its first generated text.", "从发出请求到收到第一段生成文本。"],

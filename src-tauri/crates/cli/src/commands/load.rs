@@ -1,5 +1,6 @@
 //! `tokenpace load`: a sweep over concurrency, request rate, prompt length or a conversation's turns.
 
+use super::load_lengths::LengthFlags;
 use crate::app::{App, Exit};
 use crate::baseline_flags::BaselineFlags;
 use crate::prompt_flags::PromptFlags;
@@ -17,12 +18,17 @@ use tokenpace_api::report::figure;
 #[command(after_help = "Examples:
   tokenpace load --provider demo --model quick --concurrency 1,8,64
   tokenpace load --url localhost:8000 --target-ttft 1 --target-speed 20 --search
-  tokenpace load --provider ollama --model qwen3 --context 1k,8k,32k")]
+  tokenpace load --provider ollama --model qwen3 --context 1k,8k,32k
+  tokenpace load --url localhost:8000 --trace traffic.jsonl --duration 300 --speedup 1,2,4")]
+// It fixes the lengths that are drawn too.
+#[command(mut_arg("seed", |seed| seed.requires(clap::builder::Resettable::Reset)))]
 pub struct Args {
     #[command(flatten)]
     models: ModelFlags,
     #[command(flatten)]
     sweep: SweepFlags,
+    #[command(flatten)]
+    lengths: LengthFlags,
     #[command(flatten)]
     requests: RequestFlags,
     #[command(flatten)]
@@ -84,20 +90,16 @@ struct RequestFlags {
     prompt: Option<String>,
     #[command(flatten)]
     prompts: PromptFlags,
-    /// Pad each prompt to about this length [default: none; 500 a turn]
-    /// zh: 把每条提示词填充至约这么多 token [默认：不填充；对话为每轮 500]
+    /// The cap on output tokens [default: 256; with --trace, none]
+    /// zh: 输出 token 上限 [默认：256；使用 --trace 时不限]
     #[arg(long, value_name = "N")]
-    input_tokens: Option<u32>,
-    /// The cap on output tokens
-    /// zh: 输出 token 上限
-    #[arg(long, value_name = "N", default_value_t = LoadPlan::default().max_tokens)]
-    max_tokens: u32,
+    max_tokens: Option<u32>,
     /// Seconds a request
     /// zh: 每个请求的时限（秒）
     #[arg(long, value_name = "S", default_value_t = LoadPlan::default().timeout_s)]
     timeout: f64,
-    /// The server's prefix cache [default: cold; warm with --turns]
-    /// zh: 服务器的前缀缓存：冷（cold）或热（warm）[默认：cold；使用 --turns 时为 warm]
+    /// The server's prefix cache [default: cold; warm with --turns and --trace]
+    /// zh: 服务器的前缀缓存：冷（cold）或热（warm）[默认：cold；使用 --turns 和 --trace 时为 warm]
     #[arg(long, value_parser = PossibleValuesParser::new(["cold", "warm"])
         .map(|name| if name == "warm" { PrefixCache::Warm } else { PrefixCache::Cold }))]
     cache: Option<PrefixCache>,
@@ -160,15 +162,16 @@ impl Args {
             Some((sweep, levels)) => (sweep, levels, flags.concurrency.as_deref().map(one_number).transpose()?),
             None => (Sweep::Concurrency, &flags.concurrency, None),
         };
-        Ok(LoadPlan {
+        let usual = LoadPlan::default();
+        let plan = LoadPlan {
             sweep,
             levels: levels.clone().unwrap_or_default(),
             requests: flags.requests,
             concurrency,
             arrivals: flags.arrivals.unwrap_or_default(),
-            input_tokens: requests.input_tokens,
+            seed: requests.prompts.seed.unwrap_or(usual.seed),
             prompts: requests.prompts.read(core)?.unwrap_or_else(|| requests.prompt.iter().map(Prompt::new).collect()),
-            max_tokens: requests.max_tokens,
+            max_tokens: requests.max_tokens.unwrap_or(usual.max_tokens),
             timeout_s: requests.timeout,
             cache: requests.cache,
             burst: flags.burst,
@@ -176,7 +179,9 @@ impl Args {
             target: target.target(),
             search: target.search,
             max_cost: flags.max_cost,
-        })
+            ..usual
+        };
+        self.lengths.apply(plan, requests.max_tokens, flags.concurrency.as_deref())
     }
 }
 
@@ -191,11 +196,11 @@ impl TargetFlags {
     }
 }
 
-fn one_number(typed: &str) -> Result<u32> {
+pub fn one_number(typed: &str) -> Result<u32> {
     typed.trim().parse().map_err(|_| {
         Error::invalid(text!(
-            "With --rate, --context or --turns, --concurrency takes one whole number, not {typed:?}.",
-            "与 --rate、--context 或 --turns 同用时，--concurrency 只接受一个整数，而不是 {typed:?}。"
+            "With another sweep, --concurrency takes one whole number, not {typed:?}.",
+            "与其他扫描同用时，--concurrency 只接受一个整数，而不是 {typed:?}。"
         ))
     })
 }
@@ -210,7 +215,9 @@ fn progress() -> impl FnMut(Option<&Event>) {
     let mut announced = None;
     move |event| {
         let Some(Event::Feature { topic, data, .. }) = event else { return };
-        let Some(Live { sweeps, lane, level, .. }) = Live::deserialize(data).ok().filter(|_| topic == TOPIC) else {
+        let Some(Live { sweeps, lane, level, seconds_left, .. }) =
+            Live::deserialize(data).ok().filter(|_| topic == TOPIC)
+        else {
             return;
         };
         let line = text!(
@@ -220,8 +227,12 @@ fn progress() -> impl FnMut(Option<&Event>) {
             sweeps.plan.sweep.describe(level.level),
             outcome(&level)
         );
-        bar.set_length(level.planned_requests.into());
-        bar.set_position(level.requests.into());
+        let (done, planned) = match level.planned_s.zip(seconds_left) {
+            Some((seconds, left)) => ((seconds - left) as u64, seconds as u64),
+            None => (level.requests.into(), level.planned_requests.into()),
+        };
+        bar.set_length(planned);
+        bar.set_position(done);
         bar.set_message(print::safe(&line));
         if level.requests == level.planned_requests
             && announced.replace((lane, level.round)) != Some((lane, level.round))

@@ -13,6 +13,7 @@ mod exchange;
 mod history;
 mod keys;
 mod load;
+mod load_lengths;
 mod models;
 mod monitor;
 mod prices;

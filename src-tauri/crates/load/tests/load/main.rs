@@ -2,10 +2,13 @@
 
 mod arithmetic;
 mod context;
+mod lengths;
 mod limits;
 mod links;
 mod plans;
 mod sweeps;
+mod trace_files;
+mod traces;
 
 use tempfile::TempDir;
 use tokenpace_core::{Core, ModelRef, ProviderFlags, RunHandle};

@@ -24,6 +24,11 @@ pub(super) const LISTING: Listing = Listing { path: "models", query: None, model
 fn body(asked: &Asked) -> Value {
     let mut body = messages::body(Protocol::Chat, asked);
     body[if asked.quirks.completion_cap { "max_completion_tokens" } else { "max_tokens" }] = asked.request.cap.into();
+    if asked.request.fills_cap {
+        body["ignore_eos"] = true.into();
+        // Without this, vLLM and SGLang go on with end tokens, which have no text to time.
+        body["min_tokens"] = asked.request.cap.into();
+    }
     if !asked.quirks.no_stream_options {
         body["stream_options"] = json!({"include_usage": true});
     }

@@ -1,32 +1,29 @@
 //! The file that the window is handing over. It comes in pieces, so that neither side holds a large one whole.
 
-use crate::table::check_file_size;
-use crate::{Sampling, Table};
+use crate::{Core, lock};
 use base64::{Engine, prelude::BASE64_STANDARD};
 use std::fs::File;
 use std::io::{self, Seek, Write};
 use std::sync::Mutex;
 use tokenpace_base::{Error, Result, text};
-use tokenpace_core::{Core, lock};
 
 static UPLOAD: Mutex<Option<File>> = Mutex::new(None);
 
 /// The file has no name on disk, so it cannot be left behind.
-pub fn begin(core: &Core, name: &str, bytes: f64) -> Result<()> {
-    check_file_size(name, bytes as u64)?;
+pub fn begin(core: &Core) -> Result<()> {
     *lock(&UPLOAD) = Some(tempfile::tempfile_in(core.home()).map_err(failed)?);
     Ok(())
 }
 
-pub fn add(base64: &str) -> Result<()> {
+pub(crate) fn add(base64: &str) -> Result<()> {
     let bytes = BASE64_STANDARD.decode(base64).map_err(|cause| failed(io::Error::other(cause)))?;
     lock(&UPLOAD).as_mut().ok_or_else(not_begun)?.write_all(&bytes).map_err(failed)
 }
 
-pub fn read(name: &str) -> Result<Table> {
+pub fn take() -> Result<File> {
     let mut file = lock(&UPLOAD).take().ok_or_else(not_begun)?;
     file.rewind().map_err(failed)?;
-    Table::read_from(name, file, Sampling::SUITE)
+    Ok(file)
 }
 
 fn not_begun() -> Error {
