@@ -75,7 +75,7 @@ async fn measure(plan: &LoadPlan, step: Step) -> Result<SelftestLevel> {
         lag: LagWatch::start(),
         budget: None,
     });
-    let traffic = Traffic::new(step, Arc::new(Mutex::new(Prompts::new(plan))));
+    let traffic = Traffic::new(step, Arc::new(Mutex::new(Prompts::new(plan)?)));
     let (tally, report) = (Tally::new(plan, &step, 1, 0), Box::new(|_| Ok(())));
     let collector = Collector { tally, round: 1, report };
     let level = collector.measure(&destination, &traffic, Starts::of(plan, &step, &destination.endpoint, None)).await?;
