@@ -462,7 +462,11 @@ concurrency: number,
 /**
  * Requests that ended, well or badly. Cancelled ones are left out.
  */
-requests: number, planned_requests: number, errors: number, errors_by_kind: { [key in string]: ErrorKind }, cache_hits: number, 
+requests: number, planned_requests: number, 
+/**
+ * How long its streams were to go on starting requests. Its rates are then of what arrived in that time.
+ */
+planned_s: number | null, errors: number, errors_by_kind: { [key in string]: ErrorKind }, cache_hits: number, 
 /**
  * Requests that were not measured, because Tokenpace was paused or the computer slept.
  */
@@ -484,6 +488,10 @@ reasoned_unseen: number,
  */
 frozen: number, 
 /**
+ * Requests that the server refused as longer than the context.
+ */
+too_long: number, 
+/**
  * The first prompt that the server read only a part of.
  */
 prompt_cut: PromptCut | null, 
@@ -494,7 +502,11 @@ fewest_funded: number | null,
 /**
  * From the first start to the last end.
  */
-duration_s: number, requests_per_s: number | null, output_tokens_per_s: number | null, ttft_ms: Distribution, fastest_ttft_ms: number | null, time_per_token_ms: Distribution, latency_ms: Distribution, 
+duration_s: number, requests_per_s: number | null, output_tokens_per_s: number | null, ttft_ms: Distribution, fastest_ttft_ms: number | null, 
+/**
+ * Where prompts differ in length: the most that a long one needs for its first token if it does not wait.
+ */
+unqueued_ttft_ms: number | null, time_per_token_ms: Distribution, latency_ms: Distribution, 
 /**
  * From a request's planned start to its real one, in a rate sweep. It is part of no other time.
  */
@@ -515,6 +527,14 @@ input_tokens: number | null, cached_tokens: number | null,
  * The mean length of a reply.
  */
 output_tokens: number | null, 
+/**
+ * What that was to be, where replies have a fixed length.
+ */
+planned_output_tokens: number | null, 
+/**
+ * The server takes no field that fixes a reply's length, so none was sent.
+ */
+unforced: boolean, 
 /**
  * The prompt tokens that no cache held, over the time to the first token, where prompts are padded.
  */
@@ -570,6 +590,10 @@ levels: string,
  */
 requests: number | null, 
 /**
+ * How long a level goes on starting requests, unless `requests` ends it first.
+ */
+duration_s: number | null, trace: LoadTrace | null, 
+/**
  * Streams at once in a sweep over something else; in a rate sweep, the most that are allowed.
  */
 concurrency: number | null, arrivals: Arrivals, 
@@ -580,7 +604,15 @@ input_tokens: number | null,
 /**
  * Used in turn. Empty for the `stream` probe's prompt.
  */
-prompts: Array<Prompt>, max_tokens: number, timeout_s: number, 
+prompts: Array<Prompt>, max_tokens: number, 
+/**
+ * With these, each request's length is drawn from here up to `input_tokens`, and up to `max_tokens`.
+ */
+least_input_tokens: number | null, least_output_tokens: number | null, seed: number, 
+/**
+ * Asks the server to write each reply to its cap.
+ */
+fixed_replies: boolean, timeout_s: number, 
 /**
  * By default cold, except in a conversation.
  */
@@ -605,6 +637,28 @@ export type LoadTarget = {
  * The share of requests, in percent, that must meet every condition.
  */
 percent: number, ttft_ms: number | null, tokens_per_s: number | null, latency_ms: number | null, };
+
+export type LoadTrace = { name: string, form: TraceForm, part: TracePart, 
+/**
+ * Of the requests as they are replayed.
+ */
+fingerprint: string, requests: number, 
+/**
+ * From the first request to the last, at the trace's own speed.
+ */
+seconds: number, input_tokens: number, output_tokens: number, 
+/**
+ * The input tokens in whole blocks that an earlier prompt began with too.
+ */
+shared_tokens: number, longest_prompt: number, longest_reply: number, 
+/**
+ * The requests that `part` shortened.
+ */
+shortened: number, 
+/**
+ * Rows in that time that had no reply, and are left out.
+ */
+failed_rows: number, };
 
 export type LogEnd = { file: string, lines: string, };
 
@@ -1674,13 +1728,21 @@ refused: number, averages: { [key in Metric]?: Average }, served_model: string |
 
 export type SummaryCaveat = { "code": "other_model", asked: string, served: string, } | { "code": "buffered", replies: number, } | { "code": "truncated", replies: number, } | { "code": "client_lag", requests: number, } | { "code": "cache_hit" } | { "code": "overcounted", counted: number, arrived: number, } | { "code": "unexplained", counted: number, arrived: number, } | { "code": "hidden_reasoning", hidden: number, visible: number, } | { "code": "cached_prompt", cached: number, input: number, } | { "code": "prompt_cut" } & PromptCut | { "code": "list_freezes", freezes: number, } | { "code": "dropped_field", field: string, } | { "code": "proxied" } | { "code": "reasoned_anyway", tokens: number, } | { "code": "did_not_reason", effort: string, } | { "code": "same_reasoning", effort: string, tokens: number, other: string, other_tokens: number, };
 
-export type Sweep = "concurrency" | "rate" | "context" | "conversation";
+export type Sweep = "concurrency" | "rate" | "trace" | "context" | "conversation";
 
 export type SweepEstimate = { requests: number, streams: number, input_tokens: number, output_tokens: number, 
 /**
  * US dollars; null unless every model's price is known.
  */
-cost: number | null, remote_hosts: Array<string>, };
+cost: number | null, remote_hosts: Array<string>, 
+/**
+ * For how long requests are started, where the plan sets that.
+ */
+seconds: number | null, 
+/**
+ * Only the server's speed limits the requests, so their bounds say little, and only a spending cap bounds the cost.
+ */
+is_open_ended: boolean, };
 
 export type Sweeps = { sentence: Text, 
 /**
@@ -1731,6 +1793,18 @@ sentences: Array<Text>, tone: Tone,
 run: string | null, at: string | null, };
 
 export type TopicSubject = "agent" | "checkup" | "quality" | "capacity" | "cost";
+
+export type TraceForm = "mooncake" | "azure" | "burstgpt";
+
+export type TracePart = { first_requests: number | null, 
+/**
+ * On the trace's own clock, so that every speed replays the same requests.
+ */
+first_seconds: number | null, 
+/**
+ * Longer prompts keep their start, and so their shared prefix.
+ */
+longest_prompt: number | null, longest_reply: number | null, };
 
 export type TradeOff = { target: ModelRef, name: string, solved: number | null, latency_ms: number | null, cost_per_right_answer: number | null, unbeaten: boolean, };
 
@@ -1824,13 +1898,14 @@ export type Calls = {
   accept_finding: { args: { id: string; lane: number; check: CheckupCheck; accepted: boolean }; result: null };
   accept_offer: { args: { ticket: number; keep_in: KeyStore; agreed: boolean }; result: ProviderView };
   accepted_findings: { args: { id: string }; result: Array<[number, CheckupCheck]> };
-  add_to_suite_file: { args: { base64: string }; result: null };
+  add_to_upload: { args: { base64: string }; result: null };
   adopt_openclaw_provider: { args: { provider: string; keep_in: KeyStore; agreed: boolean }; result: ProviderView };
   agent_demo_models: { args: Record<string, never>; result: Array<ModelRef> };
   agent_race: { args: { id: string }; result: RaceView };
   apply_route: { args: { query: RouteQuery; before: string; after: string }; result: RouteOutcome };
   audit_switch: { args: Record<string, never>; result: AuditSwitch };
   begin_suite_file: { args: { name: string; bytes: number }; result: null };
+  begin_trace_file: { args: Record<string, never>; result: number };
   borrow_offer: { args: { ticket: number; agreed: boolean }; result: string };
   cancel_apply: { args: Record<string, never>; result: null };
   catalogue_info: { args: Record<string, never>; result: CatalogueInfo | null };
@@ -1848,6 +1923,7 @@ export type Calls = {
   default_settings: { args: Record<string, never>; result: RunSettings };
   delete_runs: { args: { ids: Array<string> }; result: Deletion };
   delete_simulated_runs: { args: Record<string, never>; result: Deletion };
+  describe_trace: { args: { trace: LoadTrace }; result: Text };
   endpoint_checks: { args: { endpoint: number; simulated: boolean; look: Look }; result: Chart | null };
   endpoint_page: { args: { query: RouteQuery; model: ModelRef }; result: EndpointPage | null };
   estimate_load: { args: { models: Array<ModelRef>; plan: LoadPlan }; result: SweepEstimate };
@@ -1911,6 +1987,7 @@ export type Calls = {
   read_pasted_providers: { args: { pasted: string }; result: HeldOffers };
   read_providers_file: { args: { name: string; base64: string }; result: HeldOffers };
   read_suite_file: { args: { name: string }; result: SuiteTable };
+  read_trace_file: { args: { name: string }; result: null };
   regraded_run: { args: { id: string; weights: string }; result: Run };
   remove_monitor: { args: { id: string }; result: null };
   remove_provider: { args: { id: string }; result: null };
@@ -1954,6 +2031,7 @@ export type Calls = {
   suite: { args: { name: string }; result: SuiteTable };
   suite_prompts: { args: { name: string }; result: Array<Prompt> };
   suites: { args: Record<string, never>; result: Array<SuiteOutline> };
+  take_trace: { args: { part: TracePart }; result: LoadTrace };
   timeline_chart: { args: { id: string; model: number; look: Look }; result: Chart };
   try_provider: { args: { draft: ProviderDraft; model: string | null; agreed: boolean }; result: Trial };
   try_webhook: { args: { webhook: WebhookChoice; agreed: boolean }; result: null };

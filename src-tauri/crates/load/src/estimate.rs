@@ -73,9 +73,9 @@ impl SweepEstimate {
             None => text!("Its price is not known.", "价格未知。"),
         };
         let load = match self.seconds.filter(|_| self.is_open_ended).map(span) {
-            Some(Text { en, zh }) => text!(
-                "This sends {hosts} as many requests as it can answer in up to {en}, up to {streams} at once and heedless of rate limits.",
-                "将在最长 {zh}内向 {hosts} 持续发送请求，能答多少就发多少，最高 {streams} 路并发且不受速率限制约束。"
+            Some(time) => text!(
+                "This sends {hosts} as many requests as it can answer in up to {time}, up to {streams} at once and heedless of rate limits.",
+                "将在最长 {time}内向 {hosts} 持续发送请求，能答多少就发多少，最高 {streams} 路并发且不受速率限制约束。"
             ),
             None => text!(
                 "This sends up to {requests} requests to {hosts}, up to {streams} at once and heedless of rate limits, with about {input_tokens} input and up to {output_tokens} output tokens.",

@@ -40,8 +40,8 @@ impl Prefills {
 
 impl ModelSweep {
     fn with_short_replies(&self) -> Option<(&Level, f64, f64)> {
-        let lengths = self.levels.iter().filter_map(|it| Some((it, it.output_tokens?, it.planned_output_tokens?)));
-        lengths.into_iter().find(|(_, got, planned)| *got < NEARLY_FULL * planned)
+        let mut lengths = self.levels.iter().filter_map(|it| Some((it, it.output_tokens?, it.planned_output_tokens?)));
+        lengths.find(|(_, got, planned)| *got < NEARLY_FULL * planned)
     }
 
     /// For the verdict, which would flatter without it.
@@ -60,7 +60,7 @@ impl ModelSweep {
 
     fn unfixed_replies(&self, plan: &LoadPlan) -> Option<Text> {
         let (level, got, planned) = self.with_short_replies()?;
-        let Text { en, zh } = plan.sweep.describe(level.level);
+        let at = plan.sweep.describe(level.level);
         let why = if level.unforced {
             text!(
                 "This server does not take ignore_eos and min_tokens, so the model stopped where it chose.",
@@ -73,8 +73,8 @@ impl ModelSweep {
             )
         };
         let lengths = text!(
-            "At {en} replies averaged {got:.0} tokens of the {planned:.0} planned, and the figures are of those.",
-            "在 {zh}时，回复平均 {got:.0} 个 token，计划为 {planned:.0} 个；各项数据以实际回复为准。"
+            "At {at} replies averaged {got:.0} tokens of the {planned:.0} planned, and the figures are of those.",
+            "在 {at}时，回复平均 {got:.0} 个 token，计划为 {planned:.0} 个；各项数据以实际回复为准。"
         );
         Some(lengths.then(why).then(text!(
             "llama.cpp, vLLM and SGLang can fix a reply's length over chat completions.",

@@ -58,17 +58,18 @@ impl Cell<'_> {
         }
         let (whole, fraction) = self.text.split_once(decimal).unwrap_or((self.text, "0"));
         let groups: Vec<&str> = whole.split([grouping, ' ', '\u{a0}', '\u{202f}', '\'', '’']).collect();
-        let is_grouped = groups[1..].iter().all(|group| group.len() == 3) && groups[0].len() <= 3;
+        let is_grouped =
+            groups[1..].iter().all(|group| group.len() == 3) && matches!(groups[0].parse(), Ok(0..1000_u32));
         let digits = if is_grouped { format!("{}.{fraction}", groups.concat()) } else { self.text.replace(',', ".") };
         digits.parse().ok()
     }
 
     fn is_not(self, wanted: Text) -> Text {
-        let (column, Text { en, zh }) = (self.column, wanted);
+        let column = self.column;
         let value: String = self.text.chars().take(LONGEST_QUOTE).collect();
         if value.is_empty() {
-            return text!("{column} is missing; it must be {en}.", "缺少 {column}；它应为{zh}。");
+            return text!("{column} is missing; it must be {wanted}.", "缺少 {column}；它应为{wanted}。");
         }
-        text!("{column} is {value:?}, which is not {en}.", "{column} 的值 {value:?} 不是{zh}。")
+        text!("{column} is {value:?}, which is not {wanted}.", "{column} 的值 {value:?} 不是{wanted}。")
     }
 }

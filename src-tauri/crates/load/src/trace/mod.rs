@@ -149,10 +149,10 @@ impl Trace {
     pub(crate) fn check(&self, levels: &[f64], search: bool) -> Result<()> {
         let (name, slowest) = (&self.name, levels[0]);
         let problem = if self.seconds / slowest > LONGEST_LEVEL_S {
-            let Text { en, zh } = span(self.seconds / slowest);
+            let time = span(self.seconds / slowest);
             text!(
-                "At {slowest}× speed {name} takes {en}, and a level may last a week. Take only its start, or speed it up.",
-                "以 {slowest} 倍速回放 {name} 需要 {zh}，而每档最长一周。请只取开头部分，或加快速度。"
+                "At {slowest}× speed {name} takes {time}, and a level may last a week. Take only its start, or speed it up.",
+                "以 {slowest} 倍速回放 {name} 需要 {time}，而每档最长一周。请只取开头部分，或加快速度。"
             )
         } else if self.seconds == 0.0 && (search || levels.len() > 1) {
             text!(
@@ -171,10 +171,10 @@ impl Trace {
         let [input, output] =
             [self.input_tokens, self.output_tokens].map(|sum| count(sum as f64 / f64::from(self.requests)));
         let (requests, longest) = (count(self.requests.into()), count(self.longest_prompt.into()));
-        let (Text { en, zh }, s) = (span(self.seconds), if self.requests == 1 { "" } else { "s" });
+        let (time, s) = (span(self.seconds), if self.requests == 1 { "" } else { "s" });
         let whole = text!(
-            "{name}: {requests} request{s} in {en}. Prompts average {input} tokens (the longest has {longest}), and replies {output}.",
-            "{name}：{zh}内共 {requests} 个请求。提示词平均 {input} 个 token（最长 {longest}），回复平均 {output} 个。"
+            "{name}: {requests} request{s} in {time}. Prompts average {input} tokens (the longest has {longest}), and replies {output}.",
+            "{name}：{time}内共 {requests} 个请求。提示词平均 {input} 个 token（最长 {longest}），回复平均 {output} 个。"
         );
         let share = Unit::Share.format(self.shared_share());
         let remarks = [

@@ -31,7 +31,7 @@ fn a_plan_that_cannot_run_says_why() {
         (plan("99999", 99999), "Concurrency must be"),
         (plan("1", 0), "number of requests"),
         (plan("8", 4), "cannot keep 8 streams busy"),
-        (LoadPlan { sweep: Sweep::Rate, ..plan("nan", 9) }, "request rate"),
+        (LoadPlan { sweep: Sweep::Rate, ..plan("nan", 9) }, "is not a level"),
         (LoadPlan { sweep: Sweep::Context, concurrency: Some(4000), ..plan("128k", 4000) }, "tokens at once"),
         (LoadPlan { timeout_s: f64::NAN, ..plan("1", 1) }, "time limit"),
         (LoadPlan { search: true, ..plan("1", 1) }, "needs a target"),

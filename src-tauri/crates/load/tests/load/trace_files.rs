@@ -81,6 +81,7 @@ fn a_bad_row_is_named_by_its_line() {
         (format!("{BURST}nan,GPT-4,12,3"), "Line 4: Timestamp"),
         (format!("{BURST}9,GPT-4,2000000,3"), "from 0 to 1000000"),
         (format!("{BURST}9,GPT-4,12"), "Line 4: Response tokens is missing"),
+        (format!("{BURST}9,GPT-4,-,3"), "Line 4: Request tokens is \"-\""),
         ("Timestamp,Request tokens,Response tokens\n1,5,0".into(), "no request with a reply"),
         (r#"{"messages": []}"#.into(), "a file of prompts"),
         ("version https://git-lfs.github.com/spec/v1".into(), "Git LFS pointer"),
@@ -141,6 +142,6 @@ fn public_traces_are_read_whole() {
     let Some(folder) = shared("traces") else { return };
     let read = |name: &str| Trace::of(&TraceFile::open(&folder.join(name)).unwrap(), TracePart::default()).unwrap();
     let talk = read("mooncake-conversation_trace.jsonl");
-    assert!(talk.describe().en.contains("12,031 requests in 59 min. Prompts average 12,035 tokens"), "{talk:?}");
+    assert!(talk.describe().en.contains("12,031 requests in 58.9 min. Prompts average 12,035 tokens"), "{talk:?}");
     assert_eq!(read("AzureLLMInferenceTrace_code.csv").requests, 8819);
 }
