@@ -16,7 +16,7 @@ pub struct PromptFlags {
     /// zh: 从 --prompts 中随机抽取 N 条 [默认：全部；文件很大时取 1000 条]
     #[arg(long, value_name = "N", requires = "prompts", value_parser = sample_parser(), help_heading = "Requests")]
     sample: Option<usize>,
-    /// Fixes which are drawn [default: 1]
+    /// Fixes what is drawn at random [default: 1]
     /// zh: 随机种子，用于固定抽取结果 [默认：1]
     #[arg(long, value_name = "N", requires = "prompts", help_heading = "Requests")]
     pub seed: Option<u32>,

@@ -1,6 +1,6 @@
 //! Whether the server got, and did, the work that was asked of it.
 
-use crate::{Level, LoadPlan, ModelSweep};
+use crate::{Level, LoadPlan, ModelSweep, trace::span};
 use tokenpace_base::{Text, Unit, text};
 use tokenpace_measure::Sample;
 use tokenpace_stats::percentile_of_sorted;
@@ -11,6 +11,9 @@ const NEARLY_FULL: f64 = 0.95;
 const LITTLE_CACHED: f64 = 0.5;
 /// Of a trace that shares less than this, a cache cannot change much.
 const LITTLE_SHARED: f64 = 0.05;
+
+/// Requests must keep coming for this many replies' time to make a steady load.
+const STEADY_REPLIES: f64 = 5.0;
 
 /// The length that a reply is to have.
 #[derive(Clone, Copy)]
@@ -55,7 +58,9 @@ impl ModelSweep {
     }
 
     pub(crate) fn fidelity_notes(&self, plan: &LoadPlan) -> impl Iterator<Item = Text> + use<> {
-        [self.unfixed_replies(plan), self.past_context(plan), self.unshared(plan)].into_iter().flatten()
+        [self.unfixed_replies(plan), self.past_context(plan), self.unshared(plan), self.mere_burst(plan)]
+            .into_iter()
+            .flatten()
     }
 
     fn unfixed_replies(&self, plan: &LoadPlan) -> Option<Text> {
@@ -88,6 +93,19 @@ impl ModelSweep {
         Some(text!(
             "Requests that did not fit the model's context count as failures: {count}. The trace's longest prompt has {longest} tokens. Raise the context size, or cut the trace's prompts (--input-tokens).",
             "超出模型上下文长度的请求计为失败：{count} 个。流量记录中最长的提示词有 {longest} 个 token。请增大上下文长度，或截短提示词（--input-tokens）。"
+        ))
+    }
+
+    fn mere_burst(&self, plan: &LoadPlan) -> Option<Text> {
+        let (seconds, reply_s) = (plan.trace.as_ref()?.seconds, self.levels.first()?.latency_ms.p50? / 1e3);
+        // A speed that the server failed at, or waited at, is too much in the long run too.
+        let coped =
+            |level: &&Level| level.meets_target != Some(false) && self.knee.is_none_or(|knee| level.level <= knee);
+        let level = self.levels.iter().filter(coped).find(|level| seconds / level.level < STEADY_REPLIES * reply_s)?;
+        let (at, time) = (plan.sweep.describe(level.level), span(seconds / level.level));
+        Some(text!(
+            "At {at} all requests came within {time}, too short for a queue to build, so the server may carry less for long. Replay more of the trace.",
+            "在 {at}时，所有请求都在 {time}内到达，来不及形成排队，服务器长时间能承载的量可能更低。请回放更长的记录。"
         ))
     }
 

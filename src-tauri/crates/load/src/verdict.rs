@@ -132,7 +132,7 @@ impl ModelSweep {
                 ));
             }
         };
-        [knee].into_iter().chain(throughput(sweep, &levels)).reduce(Text::then)
+        [knee].into_iter().chain(throughput(sweep, &levels, self.knee.is_some())).reduce(Text::then)
     }
 
     /// Times and speeds leave failures out, so a verdict without them would flatter.
@@ -175,9 +175,10 @@ impl ModelSweep {
 }
 
 /// Where more load stopped adding throughput, or else the most that it reached.
-fn throughput(sweep: Sweep, levels: &[&Level]) -> Option<Text> {
+fn throughput(sweep: Sweep, levels: &[&Level], has_knee: bool) -> Option<Text> {
     let speeds: Vec<_> = levels.iter().filter_map(|level| Some((level.level, level.output_tokens_per_s?))).collect();
-    let plateau = plateau(&speeds);
+    // However fast a trace is replayed, it lasts as long as its longest reply, so it levels off on any server.
+    let plateau = plateau(&speeds).filter(|_| has_knee || sweep != Sweep::Trace);
     let (level, speed) = plateau.or(speeds.into_iter().max_by(|a, b| a.1.total_cmp(&b.1)))?;
     let (Text { en, zh }, Text { en: speed, zh: speed_zh }) =
         (sweep.describe(level), Unit::TokensPerSecond.format(speed));

@@ -35,7 +35,7 @@
   }
 
   const usual = query(() => call("usual_load_levels", { sweep: options.sweep, search: form.plan(options).search }));
-  const estimate = query(async () => 
+  const estimate = query(async () =>
     models.length && (taken || !isTrace) ? call("estimate_load", { models, plan: await plan() }) : null,
   );
 
@@ -104,7 +104,9 @@
   {/if}
 
   <SweepOptions bind:options {defaults} promptSets={promptSets.value ?? []} onnewset={chooseNewSet} />
-  {#if !isTrace && form.promptSet && isSetKnown && !hasSet}<Notice tone="warn">{t.promptSetGone(form.promptSet)}</Notice>{/if}
+  {#if !isTrace && form.promptSet && isSetKnown && !hasSet}<Notice tone="warn">
+      {t.promptSetGone(form.promptSet)}
+    </Notice>{/if}
 
   <div class="row">
     <Button submits kind="primary" icon="play" disabled={!estimate.value || !isSetKnown} onclick={start}>

@@ -19,10 +19,7 @@ export const t = defineText({
     "按固定速率发出请求，不论还有多少尚未结束。",
   ],
   trace: ["Trace speed", "回放倍速"],
-  traceHint: [
-    "Recorded traffic, replayed at so many times its own speed.",
-    "回放真实的流量记录，速度为原来的若干倍。",
-  ],
+  traceHint: ["Recorded traffic, replayed at so many times its own speed.", "回放真实的流量记录，速度为原来的若干倍。"],
   context: ["Prompt tokens", "提示词 token"],
   contextHint: ["Ever longer prompts, to see the first token come later.", "提示词逐档加长，观察首 token 如何变慢。"],
   conversation: ["Turns", "对话轮次"],
@@ -32,7 +29,10 @@ export const t = defineText({
   requestsALevel: ["Requests a level", "每档请求数"],
   secondsALevel: ["Seconds a level", "每档时长（秒）"],
   openTrace: ["Open a trace", "打开流量记录"],
-  traceForms: ["Mooncake's JSON Lines, or Azure's or BurstGPT's CSV.", "Mooncake 的 JSON Lines，或 Azure、BurstGPT 的 CSV。"],
+  traceForms: [
+    "Mooncake's JSON Lines, or Azure's or BurstGPT's CSV.",
+    "Mooncake 的 JSON Lines，或 Azure、BurstGPT 的 CSV。",
+  ],
   speeds: ["Speeds", "倍速"],
   firstSeconds: ["Only the first (s)", "只取开头（秒）"],
   firstRequests: ["Only the first (requests)", "只取开头（请求数）"],

@@ -44,7 +44,9 @@ impl Header {
         for (line, text) in (1..).zip(content.split(line_end)).skip(self.line) {
             row.clear();
             row.extend(cells(text, self.separator).take(LONGEST_HEADER));
-            if row.iter().all(|cell| cell.is_empty()) || row[0].starts_with('#') {
+            // A spreadsheet's errors start with that sign too, and are no comments.
+            let is_comment = row[0].starts_with("# ") || (row[0].starts_with('#') && row.len() == 1);
+            if is_comment || row.iter().all(|cell| cell.is_empty()) {
                 continue;
             }
             match self.request(&row) {

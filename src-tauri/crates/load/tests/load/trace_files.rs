@@ -78,6 +78,7 @@ fn a_bad_row_is_named_by_its_line() {
         (format!("{AZURE}2023-11-17 00:01,5,5"), "Line 4: TIMESTAMP"),
         (format!("{AZURE}2023-11-17 00:01:00,1,500,5"), "Line 4: The row has more cells"),
         (format!("Title\n{BURST}9,GPT-4,12.5,3"), "Line 5: Request tokens is \"12.5\""),
+        (format!("{BURST}#REF!,GPT-4,12,3"), "Line 4: Timestamp"),
         (format!("{BURST}nan,GPT-4,12,3"), "Line 4: Timestamp"),
         (format!("{BURST}9,GPT-4,2000000,3"), "from 0 to 1000000"),
         (format!("{BURST}9,GPT-4,12"), "Line 4: Response tokens is missing"),

@@ -101,6 +101,13 @@ fn long_prompts_beside_short_ones_are_not_taken_for_a_queue() {
 }
 
 #[test]
+fn a_replay_that_is_a_mere_burst_shows_no_limit_of_the_servers() {
+    let sweep = Rig::new(model().first_token_ms(500)).sweep(replay(&branching(), "100,200"));
+    assert!(says(&sweep, "too short for a queue to build"), "{sweep:?}");
+    assert!(sweep.knee.is_some() || !sweep.sentence.en.contains("more load adds little"), "{sweep:?}");
+}
+
+#[test]
 fn prompts_past_the_context_fail_and_the_remedy_is_named() {
     let refusal = json!({"error": {"message": "the request exceeds the available context size"}});
     let too_long = move |_, request: &tokenpace_sim::Request| {
