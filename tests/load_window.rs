@@ -181,3 +181,44 @@ fn a_trace_is_opened_cut_and_replayed_and_a_bad_row_is_named() {
     window.click("Start sweep");
     window.wait_for_text("At 2 streams the first token takes");
 }
+
+#[test]
+fn agents_on_two_models_get_one_verdict_beside_the_servers_own_figures() {
+    let model = |name| Model::new(name).first_token_ms(250).interval_ms(1).prefill_ms(0.15).prefix_cache();
+    let gauges = ["num_requests_running 2", "num_requests_waiting 0", "kv_cache_usage_perc 0.4"];
+    let page = gauges.map(|gauge| format!("vllm:{gauge}\n")).concat();
+    let options = Simulator::options().record().other_paths(move |_| tokenpace_sim::Script::status(200).send(0, &page));
+    let simulator = options.start(vec![model("roomy"), model("tight").cache_holds(2)]).unwrap();
+    let home = Home::new();
+    let Some(mut window) = Window::open(APP, &home) else { return };
+    window.call("save_provider", json!({"draft": {"name": "Lab", "url": simulator.url()}, "agreed": true})).unwrap();
+    window.call("list_models", json!({"provider": "lab"})).unwrap();
+    window.restart();
+    window.go("Load");
+    for label in ["Choose models", "roomy", "tight", "Done"] {
+        window.click(label);
+    }
+    // What another kind of sweep left in the form is not in the way.
+    window.fill("Requests a level", "6");
+    window.click("Agents");
+    window.fill("Levels", "2, 6");
+    window.fill("Context, in tokens", "100");
+    window.wait_for_text("The context must be from 1500");
+    window.fill("Context, in tokens", "8000");
+    window.fill("Steps a task", "3");
+    window.wait_for_text("Up to 62 requests");
+    window.click("Options");
+    window.screenshots("load-agents-form");
+    window.click("Start sweep");
+
+    window.wait_for_text("It carries 2 agents at once");
+    window.wait_for_text("The prefix cache cannot hold the contexts of 6 agents");
+    window.wait_for_text("at least 6 agents, ");
+    window.wait_for_text("KV cache");
+    assert_eq!(simulator.generations().len(), 62);
+    let charts = window.wait_for_charts();
+    assert!(charts.iter().any(|chart| ["Time of a task", "roomy", "tight"].iter().all(|word| chart.contains(word))));
+    window.screenshots("load-agents");
+    window.eval("document.querySelectorAll('table')[1].scrollIntoView({ block: 'end' })");
+    window.screenshots("load-agents-levels");
+}

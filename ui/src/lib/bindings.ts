@@ -40,6 +40,20 @@ is_terse: boolean, };
 
 export type AgentFault = "tool_result_refused" | "tools_refused" | "invalid_calls" | "context_too_small" | "cache_unused";
 
+export type AgentFigures = { 
+/**
+ * Of the tasks that were finished.
+ */
+task_ms: Distribution, cold_ttft_ms: Distribution, warm_ttft_ms: Distribution, 
+/**
+ * The median of each warm step's mean first-token time, which the crowd at a level's start does not move.
+ */
+usual_wait_ms: number | null, 
+/**
+ * Of the warm steps' input; null where the server reported none as cached.
+ */
+cached_share: number | null, };
+
 export type AgentStanding = { run_id: string, raced_at: string, sentence: Text, context: number, steps: number, whole_tasks: number, 
 /**
  * Null where it showed no fault and finished no task.
@@ -61,6 +75,20 @@ written_tokens: number | null,
  * It writes under half of what is asked.
  */
 is_terse: boolean, };
+
+export type AgentTask = { 
+/**
+ * The tokens of a task's first request.
+ */
+context: number, steps: number, 
+/**
+ * For each agent. Null is one, and two for an agent alone.
+ */
+tasks: number | null, 
+/**
+ * These stand in for the plan's own. Null is as in the agent race.
+ */
+max_tokens: number | null, timeout_s: number | null, };
 
 export type Alert = { kind: AlertKind, at: string, run: string | null, simulated: boolean, sentence: Text, provider: string, model: string, 
 /**
@@ -446,6 +474,8 @@ long_input?: Array<[number, ListedPrice]>, context_tokens: number | null, };
 
 export type ListedPrice = { input: number, output: number, cached_input: number | null, };
 
+export type LoadEngine = "llama_cpp" | "vllm" | "sglang";
+
 export type LoadLevel = { 
 /**
  * Streams, requests a second, prompt tokens or the turn, as the sweep has it.
@@ -554,7 +584,11 @@ client_limited: boolean,
 /**
  * US dollars, in a report; null unless the cost of every request is known.
  */
-cost: number | null, };
+cost: number | null, agents: AgentFigures | null, 
+/**
+ * By the server's own metrics, where it offers them.
+ */
+server: ServerLoad | null, };
 
 export type LoadLive = { 
 /**
@@ -624,9 +658,21 @@ search: boolean,
 /**
  * US dollars.
  */
-max_cost: number | null, };
+max_cost: number | null, 
+/**
+ * What each agent does, in a sweep of agents.
+ */
+task: AgentTask, };
 
 export type LoadRun = { schema: number, id: string, kind: RunKind, state: RunState, started_at: string, simulated: boolean, error: Text | null, sentence: Text, 
+/**
+ * Of several models, the name of the one that carries the most beyond chance.
+ */
+winner: string | null, 
+/**
+ * Whether `sentence` compares the models, and does not just repeat theirs.
+ */
+compared: boolean, 
 /**
  * Without its prompts, which the run's settings hold.
  */
@@ -815,6 +861,10 @@ knee_at_or_below: boolean,
  * The most load that met the target.
  */
 capacity: number | null, 
+/**
+ * The most load that it was shown to carry: `capacity` with a target, and else up to the knee.
+ */
+carries: number | null, 
 /**
  * Why the sweep ended before its last level.
  */
@@ -1562,6 +1612,24 @@ weights: string | null, quantisation: string | null,
  */
 context_tokens: number | null, };
 
+export type ServerLoad = { engine: LoadEngine, readings: number, 
+/**
+ * These three are the p90 of the readings.
+ */
+running: number, waiting: number, kv_cache_share: number | null, 
+/**
+ * How many ran while others waited, if it never ran more.
+ */
+slots: number | null, 
+/**
+ * Requests that were put back in the queue for want of KV cache.
+ */
+preemptions: number | null, 
+/**
+ * Of the level's prompt tokens.
+ */
+prefix_hit_share: number | null, };
+
 export type ServerTiming = { queue_ms: number | null, load_ms: number | null, prompt_ms: number | null, decode_ms: number | null, decode_tokens_per_s: number | null, };
 
 export type Service = { address: string, protocol: Protocol, 
@@ -1728,7 +1796,7 @@ refused: number, averages: { [key in Metric]?: Average }, served_model: string |
 
 export type SummaryCaveat = { "code": "other_model", asked: string, served: string, } | { "code": "buffered", replies: number, } | { "code": "truncated", replies: number, } | { "code": "client_lag", requests: number, } | { "code": "cache_hit" } | { "code": "overcounted", counted: number, arrived: number, } | { "code": "unexplained", counted: number, arrived: number, } | { "code": "hidden_reasoning", hidden: number, visible: number, } | { "code": "cached_prompt", cached: number, input: number, } | { "code": "prompt_cut" } & PromptCut | { "code": "list_freezes", freezes: number, } | { "code": "dropped_field", field: string, } | { "code": "proxied" } | { "code": "reasoned_anyway", tokens: number, } | { "code": "did_not_reason", effort: string, } | { "code": "same_reasoning", effort: string, tokens: number, other: string, other_tokens: number, };
 
-export type Sweep = "concurrency" | "rate" | "trace" | "context" | "conversation";
+export type Sweep = "concurrency" | "rate" | "trace" | "context" | "conversation" | "agents";
 
 export type SweepEstimate = { requests: number, streams: number, input_tokens: number, output_tokens: number, 
 /**
@@ -1745,6 +1813,14 @@ seconds: number | null,
 is_open_ended: boolean, };
 
 export type Sweeps = { sentence: Text, 
+/**
+ * Of several models, the name of the one that carries the most beyond chance.
+ */
+winner: string | null, 
+/**
+ * Whether `sentence` compares the models, and does not just repeat theirs.
+ */
+compared: boolean, 
 /**
  * Without its prompts, which the run's settings hold.
  */

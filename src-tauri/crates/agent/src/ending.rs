@@ -1,12 +1,9 @@
 //! Why a task was not finished.
 
-use crate::{Fault, Options, Step};
+use crate::Fault;
 use serde::{Deserialize, Serialize};
 use tokenpace_base::{Text, text};
 use tokenpace_measure::{Problem, PromptCut, Sample, Status};
-
-/// A count that has hardly grown over so many steps has met the end of a context.
-const STALLED_STEPS: usize = 3;
 
 /// `said` holds the server's own words.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -79,21 +76,4 @@ pub(crate) fn refusal(sample: &Sample) -> Option<&str> {
 pub(crate) fn mentions(said: &str, words: &[&str]) -> bool {
     let said = said.to_lowercase();
     words.iter().any(|word| said.contains(word))
-}
-
-/// Whether the server dropped a part of the newest of a task's `steps`, whose prompt had about `sent` tokens.
-pub(crate) fn silent_cut(options: &Options, steps: &[Step], newest: &Sample, sent: u32) -> Option<PromptCut> {
-    let counted = |step: &Step| step.bill().filter(|bill| !bill.is_estimate).map(|bill| bill.input);
-    let (first, now) = (counted(steps.first()?)?, counted(steps.last()?)?);
-    // A count far below the first leaves out what was cached, and one far below ours is a placeholder.
-    let is_of_whole_prompt = now >= first / 2 && first >= options.context / 2;
-    let has_stalled = || {
-        let earlier = steps.iter().nth_back(STALLED_STEPS).and_then(counted);
-        earlier.is_some_and(|earlier| now < earlier + options.result_tokens())
-    };
-    let is_cut = match steps.len() {
-        1 => newest.prompt_cut.is_some(),
-        _ => is_of_whole_prompt && (newest.prompt_cut.is_some() || has_stalled()),
-    };
-    is_cut.then_some(PromptCut { sent, counted: now })
 }

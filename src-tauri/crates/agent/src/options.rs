@@ -7,7 +7,7 @@ use tokenpace_cost::Budget;
 use ts_rs::TS;
 
 /// What each step asks the model to write.
-pub(crate) const ASKED_TOKENS: u32 = 200;
+pub const ASKED_TOKENS: u32 = 200;
 const RESULT_TOKENS: u32 = 900;
 /// Room for some reasoning, while a whole task of 20k still fits a window of 32k.
 const DEFAULT_CAP: u32 = 2048;
@@ -115,7 +115,7 @@ impl Options {
         )
     }
 
-    pub(crate) fn cap(&self) -> u32 {
+    pub fn cap(&self) -> u32 {
         self.max_tokens.unwrap_or(DEFAULT_CAP)
     }
 
@@ -125,7 +125,7 @@ impl Options {
     }
 
     /// The input of a step, from 1, if each reply before it has `reply` tokens.
-    pub(crate) fn input_tokens(&self, step: u32, reply: u32) -> u32 {
+    pub fn input_tokens(&self, step: u32, reply: u32) -> u32 {
         self.context + (step - 1) * (self.result_tokens() + reply)
     }
 }

@@ -6,7 +6,7 @@ use crate::tools::{ASKED, tools};
 use crate::{Options, Toolbox};
 use serde_json::json;
 use tokenpace_base::Result;
-use tokenpace_measure::{Part, Request, Tool, Turn, count_tokens};
+use tokenpace_measure::{Part, Request, Role, SharedText, Tool, Turn, count_tokens};
 
 const INSTRUCTIONS: &str = "You are a coding agent, reviewing the project whose files follow. You work in steps. \
 The user's message gives the first step, and the user's next step is added at the end of each tool result. \
@@ -18,9 +18,10 @@ pub struct Script {
     pub(crate) options: Options,
     pub(crate) tools: Vec<Tool>,
     pub(crate) toolbox: Toolbox,
-    files: String,
+    pub(crate) tool_tokens: u32,
+    files: SharedText,
     /// What opens each step: the user's message, and then the results.
-    cues: Vec<String>,
+    cues: Vec<SharedText>,
 }
 
 impl Script {
@@ -37,7 +38,13 @@ impl Script {
             format!("{opening}{file}\n{ask}")
         };
         cues.extend((2..=options.steps).map(result));
-        Ok(Self { options: options.clone(), toolbox: Toolbox::new(&tools)?, tools, files, cues })
+        let (files, cues) = (SharedText::new(files), cues.into_iter().map(SharedText::new).collect());
+        let tool_tokens = count_tokens(&json!(tools).to_string());
+        Ok(Self { options: options.clone(), toolbox: Toolbox::new(&tools)?, tools, tool_tokens, files, cues })
+    }
+
+    pub fn steps(&self) -> u32 {
+        self.options.steps
     }
 
     /// A task's first request. Servers put either the tools or the system prompt first, so a fresh nonce leads both.
@@ -46,26 +53,27 @@ impl Script {
         let mut tools = self.tools.clone();
         tools[0].description.insert_str(0, &format!("[{nonce}] "));
         Request {
-            system: Some([&format!("[{nonce}] "), INSTRUCTIONS, &self.files].concat()),
+            system: Some(format!("[{nonce}] {INSTRUCTIONS}")),
+            shared_system: Some(self.files.clone()),
             tools,
             continues: true,
             cache_key: Some(nonce),
-            ..Request::new(&self.cues[0], self.options.cap())
+            ..Request::new(self.cues[0].as_str(), self.options.cap())
         }
     }
 
     /// Adds the model's reply, and what opens `step`: as a result, or after no call as the user's message.
     pub fn advance(&self, request: &mut Request, reply: Turn, step: u32) {
-        let cue = &self.cues[step as usize - 1];
         let mut calls_left = reply.parts.iter().filter(|part| matches!(part, Part::ToolCall(_))).count();
-        let next = if calls_left == 0 {
-            Turn::user(cue)
+        let mut next = if calls_left == 0 {
+            Turn { role: Role::User, parts: Vec::new() }
         } else {
             reply.results(|_| {
                 calls_left -= 1;
-                if calls_left == 0 { cue.clone() } else { SURPLUS_CALL.into() }
+                if calls_left == 0 { String::new() } else { SURPLUS_CALL.into() }
             })
         };
+        next.parts.push(Part::Shared(self.cues[step as usize - 1].clone()));
         request.turns.extend([reply, next]);
     }
 }

@@ -1,8 +1,9 @@
 //! The tool loop: one task on one model.
 
-use crate::ending::{mentions, refusal, silent_cut};
+use crate::conversation::CHARS_PER_TOKEN;
+use crate::ending::{mentions, refusal};
 use crate::options::ASKED_TOKENS;
-use crate::{Bill, Call, Ending, Script, Step, Trace};
+use crate::{Bill, Call, Conversation, Ending, Script, Step, Trace};
 use jiff::Timestamp;
 use std::time::Duration;
 use tokenpace_core::{Batch, Lane, Measured, Runner};
@@ -11,7 +12,6 @@ use tokenpace_measure::{Cause, Flag, Probe, Problem, Request, Role, Sample, Stat
 
 /// Before each new attempt at a step, as the vendors' own clients pause.
 const PAUSES: [Duration; 2] = [Duration::from_millis(500), Duration::from_secs(1)];
-const CHARS_PER_TOKEN: u32 = 4;
 /// The most tokens that a server may count for each of ours, until it has shown how it counts.
 const UNKNOWN_THRIFT: f64 = 1.5;
 const THRIFT_MARGIN: f64 = 1.1;
@@ -26,17 +26,16 @@ struct Task<'a> {
     lane: &'a Lane,
     script: &'a Script,
     gate: &'a Gate<'a>,
-    request: Request,
-    /// Our count of the request, and the most that the server may make of each of those tokens.
-    sent: u32,
+    conversation: Conversation<'a>,
+    /// The most that the server may make of each of our tokens.
     thrift: f64,
 }
 
 /// Runs the script once, from a cold cache. Its steps are stored as the rounds from `first_round` on.
 pub async fn run_task(runner: &Runner, lane: &Lane, script: &Script, first_round: u32, gate: &Gate<'_>) -> Trace {
     let options = &script.options;
-    let (request, mut steps) = (script.opening(), Vec::new());
-    let mut task = Task { runner, lane, script, gate, request, sent: options.context, thrift: UNKNOWN_THRIFT };
+    let (conversation, mut steps) = (Conversation::new(script), Vec::new());
+    let mut task = Task { runner, lane, script, gate, conversation, thrift: UNKNOWN_THRIFT };
     for number in 1..=options.steps {
         let mut step = Step { task: first_round / options.steps + 1, number, ..Step::default() };
         let measured = match task.attempt(&mut step, first_round + number - 1).await {
@@ -47,17 +46,14 @@ pub async fn run_task(runner: &Runner, lane: &Lane, script: &Script, first_round
             }
         };
         if let Some(counted) = measured.sample.input_tokens {
-            task.thrift = (f64::from(counted) / f64::from(task.sent)).max(1.0) * THRIFT_MARGIN;
+            task.thrift = (f64::from(counted) / f64::from(task.conversation.sent)).max(1.0) * THRIFT_MARGIN;
         }
-        let written = step.written_tokens;
+        let counted = step.bill().filter(|bill| !bill.is_estimate).map(|bill| bill.input);
         steps.push(step);
-        if let Some(cut) = silent_cut(options, &steps, &measured.sample, task.sent) {
+        if let Some(cut) = task.conversation.note_count(counted, measured.sample.prompt_cut.is_some()) {
             return Trace { steps, ending: Some(Ending::PromptCut { cut }) };
         }
-        if number < options.steps {
-            task.sent += options.result_tokens() + written + measured.reply.reasoning.len() as u32 / CHARS_PER_TOKEN;
-            script.advance(&mut task.request, measured.turn, number + 1);
-        }
+        task.conversation.advance(&measured.reply, measured.turn);
     }
     Trace { steps, ending: None }
 }
@@ -93,7 +89,7 @@ impl Task<'_> {
             let is_too_long = matches!(problem, Problem::PromptTooLong { .. }) || sample.status == Status::Http(413);
             if let Some(said) = refusal(sample) {
                 if is_too_long {
-                    return Err(Some(Ending::PromptRefused { sent: self.sent, said: said.into() }));
+                    return Err(Some(Ending::PromptRefused { sent: self.conversation.sent, said: said.into() }));
                 } else if was_refused || self.lane.has_ended() {
                     return Err(Some(
                         self.what_is_refused(said).await.unwrap_or(Ending::Failed { problem: problem.clone() }),
@@ -117,10 +113,12 @@ impl Task<'_> {
 
     /// Sends the request, and books its attempts.
     async fn send(&mut self, step: &mut Step, round: u32) -> Result<Measured, Option<Ending>> {
-        let most_input = (f64::from(self.sent) * self.thrift) as u32;
+        let most_input = (f64::from(self.conversation.sent) * self.thrift) as u32;
         loop {
-            let sent =
-                self.gate.send(self.runner, self.lane, (Probe::Step, round), &self.request, &at_most(most_input)).await;
+            let sent = self
+                .gate
+                .send(self.runner, self.lane, (Probe::Step, round), &self.conversation.request, &at_most(most_input))
+                .await;
             let measured = sent.measured.ok_or(sent.was_denied.then_some(Ending::SpendingCap))?;
             // The runner's other retries only learn what the model needs, which an agent would know.
             let is_put_off = |sample: &&Sample| matches!(sample.cause, Some(Cause::RateLimit | Cause::Loading));
@@ -129,12 +127,12 @@ impl Task<'_> {
             let was_warmed = sent.earlier.iter().any(|sample| matches!(sample.status, Status::Ok | Status::Empty));
             if step.number == 1 && was_warmed && measured.sample.is_ok() {
                 // The attempt that ran into our cap filled the cache, and a first step must be cold.
-                self.request = self.script.opening();
+                self.conversation = Conversation::new(self.script);
                 self.lane.plan_one_more();
                 continue;
             }
             let billed = sent.earlier.iter().filter(is_put_off).chain([&measured.sample.sample]);
-            step.bills.extend(billed.filter_map(|sample| Bill::of(sample, self.sent)));
+            step.bills.extend(billed.filter_map(|sample| Bill::of(sample, self.conversation.sent)));
             return Ok(measured);
         }
     }
@@ -150,13 +148,13 @@ impl Task<'_> {
 
     /// `None` where the server takes no request at all.
     async fn what_is_refused(&self, said: &str) -> Option<Ending> {
-        let results = self.request.turns.iter().filter(|turn| turn.role == Role::Tool).count();
-        let is_first_result = results == 1 && self.request.turns.last()?.role == Role::Tool;
-        let too_long = Ending::PromptRefused { sent: self.sent, said: said.into() };
+        let results = self.conversation.request.turns.iter().filter(|turn| turn.role == Role::Tool).count();
+        let is_first_result = results == 1 && self.conversation.request.turns.last()?.role == Role::Tool;
+        let too_long = Ending::PromptRefused { sent: self.conversation.sent, said: said.into() };
         let no_tools = Ending::ToolsRefused { said: said.into() };
         if is_first_result || (results > 0 && mentions(said, &HANDED_BACK)) {
             Some(Ending::ToolResultRefused { said: said.into() })
-        } else if self.request.turns.len() > 1 {
+        } else if self.conversation.request.turns.len() > 1 {
             Some(too_long)
         } else if mentions(said, &["tool", "function"]) {
             Some(no_tools)

@@ -174,7 +174,9 @@ impl<'a> Pair<'a> {
         let (outcome, rounds_needed) = match shift.map(|shift| shift.against(margin.0 / 100.0, self.figure.better())) {
             Some(AgainstMargin::Within) => (Outcome::Within, None),
             Some(AgainstMargin::Worse) => (Outcome::Worse, None),
-            Some(AgainstMargin::TooFew(needed)) => (Outcome::TooFew, needed.filter(|it| work.allows(*it))),
+            Some(AgainstMargin::TooFew(needed)) => {
+                (Outcome::TooFew, needed.and_then(|it| work.repeats_for(it, self.level)))
+            }
             None if has_failed || self.model.stages.iter().all(|stage| stage.has_failed) => (Outcome::NoAnswer, None),
             None => (Outcome::NotMeasured, None),
         };

@@ -35,7 +35,11 @@ impl Work {
             (Self::Sweep { plan: a, prompts: earlier }, Self::Sweep { plan: b, prompts: later }) => vec![
                 (a.sweep != b.sweep, text!("what is swept", "扫描的对象")),
                 (earlier != later || a.input_tokens != b.input_tokens, prompt),
-                (a.max_tokens != b.max_tokens, cap),
+                (a.max_tokens != b.max_tokens || a.task.max_tokens != b.task.max_tokens, cap),
+                (
+                    (a.task.context, a.task.steps) != (b.task.context, b.task.steps),
+                    text!("the agents' task", "智能体的任务"),
+                ),
                 (!a.has_lengths_of(b), text!("the trace or the lengths", "流量记录或长度设置")),
                 (a.is_warm() != b.is_warm(), text!("the use of the cache", "缓存的用法")),
                 (
@@ -88,13 +92,20 @@ impl Work {
     pub(crate) fn repeats(&self) -> (Text, &'static str) {
         match self {
             Self::Test(_) => (text!("rounds", "轮数"), "--iterations"),
-            Self::Sweep { .. } => (text!("requests", "请求数"), "--requests"),
-            Self::Race(_) => (text!("tasks", "任务数"), "--tasks"),
+            Self::Sweep { plan, .. } if plan.sweep != Sweep::Agents => (text!("requests", "请求数"), "--requests"),
+            Self::Sweep { .. } | Self::Race(_) => (text!("tasks", "任务数"), "--tasks"),
         }
     }
 
-    /// Whether it can be asked for that many of those.
-    pub(crate) fn allows(&self, repeats: u32) -> bool {
-        !matches!(self, Self::Race(options) if Options { tasks: repeats, ..options.clone() }.check().is_err())
+    /// How many of those give so many values at that level, if it can be asked for that many.
+    pub(crate) fn repeats_for(&self, values: u32, level: Option<f64>) -> Option<u32> {
+        let (tasks, options) = match self {
+            Self::Race(options) => (values, options.clone()),
+            Self::Sweep { plan, .. } if plan.sweep == Sweep::Agents => {
+                (values.div_ceil(plan.task.steps.saturating_mul(level? as u32).max(1)), plan.task.options())
+            }
+            _ => return Some(values),
+        };
+        Options { tasks, ..options }.check().is_ok().then_some(tasks)
     }
 }

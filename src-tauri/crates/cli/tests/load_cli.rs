@@ -33,7 +33,7 @@ fn a_sweep_gives_its_levels_and_shows_the_same_later() {
     let output = load(&home, &simulator, "--concurrency 1,4 --requests 8 --no-warmup --json").output().unwrap();
     let run = json(&output);
     assert!(output.status.success());
-    assert_eq!(simulator.requests().len(), 16);
+    assert_eq!(simulator.generations().len(), 16);
     let level = &run["models"][0]["levels"][1];
     assert_eq!([&level["concurrency"], &level["requests"], &level["errors"]], [4, 8, 0]);
     assert!(level["output_tokens_per_s"].as_f64() > Some(0.0));
@@ -58,7 +58,7 @@ fn every_protocol_can_be_loaded_with_the_users_prompts() {
         let run = json(&load(&home, &simulator, &flags).output().unwrap());
         assert_eq!(run["models"][0]["levels"][0]["ttft_ms"]["count"], 2, "{protocol}");
     }
-    assert_eq!(simulator.requests().iter().filter(|record| record.prompt.ends_with("second")).count(), 5);
+    assert_eq!(simulator.generations().iter().filter(|record| record.prompt.ends_with("second")).count(), 5);
 }
 
 #[test]
@@ -76,7 +76,7 @@ fn the_exit_status_tells_a_missed_target_from_a_wrong_call() {
     {
         assert_eq!(status(wrong), Some(2), "{wrong}");
     }
-    assert!(simulator.requests().is_empty());
+    assert!(simulator.generations().is_empty());
     assert_eq!(status("--concurrency 2 --requests 2 --target-ttft 0.001"), Some(1));
     assert_eq!(status("--concurrency 2 --requests 2 --target-ttft 30"), Some(0));
 }
@@ -99,7 +99,7 @@ fn it_raises_the_open_file_limit_itself() {
 fn ctrl_c_keeps_what_was_measured() {
     let (home, simulator) = (Home::new(), serve(Model::new("m").fail_when(|n, _| (n > 3).then_some(Failure::Hang))));
     let child = load(&home, &simulator, "--no-warmup --json").stdout(Stdio::piped()).spawn().unwrap();
-    wait_until("the fourth request", || simulator.requests().len() == 4);
+    wait_until("the fourth request", || simulator.generations().len() == 4);
     send_signal(&child, Signal::SIGINT);
     let output = child.wait_with_output().unwrap();
     assert_eq!(output.status.code(), Some(130));
@@ -154,7 +154,7 @@ fn a_level_that_was_paused_says_so_and_blames_nobody() {
     let (home, simulator) = (Home::new(), serve(Model::new("m").fail_when(|n, _| (n == 2).then_some(Failure::Hang))));
     let flags = "--concurrency 1 --requests 3 --timeout 3 --no-warmup --json";
     let child = load(&home, &simulator, flags).stdout(Stdio::piped()).spawn().unwrap();
-    wait_until("the second request", || simulator.requests().len() == 2);
+    wait_until("the second request", || simulator.generations().len() == 2);
     send_signal(&child, Signal::SIGSTOP);
     std::thread::sleep(std::time::Duration::from_secs(4));
     send_signal(&child, Signal::SIGCONT);
@@ -208,4 +208,30 @@ fn ranges_and_a_time_reach_the_plan() {
     assert_eq!(names.map(|name| &run["plan"][name]), [100, 1000, 12, 20, 7]);
     assert!(simulator.generations()[2..].iter().all(|record| (12..=20).contains(&record.tokens)));
     assert_eq!(run["models"][0]["levels"][0]["planned_s"].as_f64(), Some(1.0));
+}
+
+#[test]
+fn agents_on_two_models_get_one_verdict_in_the_terminal_and_every_report() {
+    let models = ["m", "n"].map(|name| Model::new(name).interval_ms(0.2).prefix_cache());
+    let (home, simulator) = (Home::new(), Simulator::options().record().start(models.into()).unwrap());
+    let agents = |flags: &str| {
+        let mut command = home.command(TOKENPACE);
+        command.args(["load", "--url", &simulator.url(), "--models", "m,n"]).args(flags.split(' ')).output().unwrap()
+    };
+    let run = json(&agents("--agents 2 --context 2k --steps 3 --tasks 1 --no-warmup --json"));
+    assert_eq!((simulator.generations().len(), &run["plan"]["task"]["context"]), (18, &2000.into()));
+    assert_eq!(run["models"][1]["levels"][1]["agents"]["task_ms"]["count"], 2);
+    let sentence = run["sentence"].as_str().unwrap();
+    assert!(sentence.contains("winner") || sentence.contains("carries the most"), "{sentence}");
+
+    let opening: String = sentence.chars().take(14).collect();
+    let show = |flags: &[&str]| home.command(TOKENPACE).args(["show", "latest"]).args(flags).output().unwrap();
+    assert!(String::from_utf8_lossy(&show(&[]).stdout).contains(&opening));
+    for file in ["r.md", "r.html", "r.svg"].map(|name| home.path().join(name)) {
+        show(&["--output", file.to_str().unwrap()]);
+        assert!(std::fs::read_to_string(&file).unwrap().contains(&opening), "{file:?}");
+    }
+    for (flags, reason) in [("--agents 2 --context 2k,8k", "takes one size"), ("--steps 3", "go with --agents")] {
+        assert!(String::from_utf8_lossy(&agents(flags).stderr).contains(reason), "{flags}");
+    }
 }

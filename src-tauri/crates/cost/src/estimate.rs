@@ -23,7 +23,8 @@ impl Tokens {
             .iter()
             .map(|tool| size(&tool.description) + size(&tool.parameters.to_string()) + FRAMING_TOKENS);
         let input = tools.chain([request.estimated_tokens()]).fold(FRAMING_TOKENS, u32::saturating_add);
-        let is_cached = request.turns.iter().any(|turn| turn.parts.contains(&Part::CacheMark));
+        let is_cached =
+            request.cache_key.is_some() || request.turns.iter().any(|turn| turn.parts.contains(&Part::CacheMark));
         Self { input, cache_write: if is_cached { input } else { 0 }, output: request.cap, ..Self::default() }
     }
 }

@@ -1,6 +1,7 @@
 //! What qualifies a model's figures.
 
 use crate::{Level, LoadPlan, ModelSweep, Sweep};
+use tokenpace_agent::ASKED_TOKENS;
 use tokenpace_base::{Text, Unit, text};
 
 /// Replies that fill less than this share of their cap make a lighter load than was asked for.
@@ -37,6 +38,8 @@ impl ModelSweep {
     fn cache_caveat(&self, plan: &LoadPlan) -> Option<Text> {
         match self.cache_use(plan).filter(|_| plan.trace.is_none())? {
             CacheUse::Working => None,
+            // Their verdict says so, where it matters.
+            CacheUse::Unreported if plan.sweep == Sweep::Agents => None,
             CacheUse::Dead => Some(text!(
                 "The prefix cache did not work: the server read every prompt anew. Switch on its prompt caching; some providers cache only prompts of over 1,000 tokens.",
                 "前缀缓存未起作用：服务器每次都重新读取整个提示词。请开启其提示词缓存；部分服务商只缓存超过 1,000 个 token 的提示词。"
@@ -51,6 +54,14 @@ impl ModelSweep {
     /// Only throughput depends on a reply's length.
     fn short_replies(&self, plan: &LoadPlan) -> Option<Text> {
         let longest = self.levels.iter().filter_map(|level| level.output_tokens).reduce(f64::max)?;
+        if plan.sweep == Sweep::Agents {
+            return (longest < SHORT_REPLY * f64::from(ASKED_TOKENS)).then(|| {
+                text!(
+                    "Steps wrote about {longest:.0} tokens where {ASKED_TOKENS} were asked for, so real tasks will take longer.",
+                    "每步要求写 {ASKED_TOKENS} 个 token，实际只写了约 {longest:.0} 个，因此真实任务会更慢。"
+                )
+            });
+        }
         let cap = plan.max_tokens.midpoint(plan.least_output_tokens.unwrap_or(plan.max_tokens));
         (plan.sweep.is_of_load() && !plan.fixes_replies() && longest < SHORT_REPLY * f64::from(cap)).then(|| {
             text!(

@@ -1,6 +1,6 @@
 //! A sweep's charts.
 
-use crate::{Distribution, Level, Live, ModelSweep, Moment, Sweeps};
+use crate::{Distribution, Level, Live, ModelSweep, Moment, Sweep, Sweeps, server_figures::ServerFigure};
 use tokenpace_base::{Text, Unit, text};
 use tokenpace_charts::{Axis, Label, Lines, Marker, Palette, Point, Series};
 
@@ -12,20 +12,18 @@ impl Sweeps {
         let target = self.plan.target;
         let ttft = self.spread(
             text!("First token", "首 token"),
-            |level| &level.ttft_ms,
+            |level| Some(&level.ttft_ms),
             target.and_then(|target| target.ttft_ms),
         );
         let slowest = target.and_then(|target| target.tokens_per_s).map(|speed| 1000.0 / speed);
         let per_token =
-            self.spread(text!("Time per token", "每 token 用时"), |level| &level.time_per_token_ms, slowest);
-        let mut charts = if self.plan.sweep.is_of_load() {
-            let throughput = Axis::new(text!("Throughput", "吞吐量"), Unit::TokensPerSecond);
-            vec![
-                ttft,
-                self.latency_by_throughput(),
-                self.against_level(throughput, |level| level.output_tokens_per_s),
-                per_token,
-            ]
+            self.spread(text!("Time per token", "每 token 用时"), |level| Some(&level.time_per_token_ms), slowest);
+        let throughput = Axis::new(text!("Throughput", "吞吐量"), Unit::TokensPerSecond);
+        let throughput = self.against_level(throughput, |level| level.output_tokens_per_s);
+        let mut charts = if self.plan.sweep == Sweep::Agents {
+            self.of_agents().into_iter().chain([throughput, per_token]).collect()
+        } else if self.plan.sweep.is_of_load() {
+            vec![ttft, self.latency_by_throughput(), throughput, per_token]
         } else {
             let prefill = Axis::new(text!("Prefill speed", "预填充速度"), Unit::TokensPerSecond);
             vec![ttft, self.against_level(prefill, |level| level.prefill_tokens_per_s), per_token]
@@ -37,6 +35,29 @@ impl Sweeps {
                 });
             good.markers.push(target_line(target.percent / 100.0));
             charts.push(good);
+        }
+        for figure in ServerFigure::given(self.models.iter().flat_map(|model| &model.levels)) {
+            let y = figure.long_title.clone().map(|title| Axis::new(title, figure.unit));
+            charts.extend(y.map(|y| self.against_level(y, |level| figure.at(level))));
+        }
+        charts
+    }
+
+    fn of_agents(&self) -> Vec<Lines> {
+        let limit = self.plan.target.and_then(|target| target.ttft_ms);
+        let mut charts = vec![
+            self.spread(text!("Time of a task", "任务用时"), |level| Some(&level.agents.as_ref()?.task_ms), None),
+            self.spread(
+                text!("First token of a warm step", "热步骤的首 token"),
+                |level| Some(&level.agents.as_ref()?.warm_ttft_ms),
+                limit,
+            ),
+        ];
+        let cached = |level: &Level| level.agents.as_ref()?.cached_share;
+        if self.models.iter().flat_map(|model| &model.levels).any(|level| cached(level).is_some()) {
+            charts.push(
+                self.against_level(Axis::new(text!("Input from the cache", "输入的缓存命中率"), Unit::Share), cached),
+            );
         }
         charts
     }
@@ -60,9 +81,11 @@ impl Sweeps {
         self.lines(y, |level| Point::new(level.level, value(level)))
     }
 
-    fn spread(&self, title: Text, of: impl Fn(&Level) -> &Distribution, limit: Option<f64>) -> Lines {
-        let point =
-            |level: &Level| Point { band: of(level).p50.zip(of(level).p90), ..Point::new(level.level, of(level).p50) };
+    fn spread(&self, title: Text, of: impl Fn(&Level) -> Option<&Distribution>, limit: Option<f64>) -> Lines {
+        let point = |level: &Level| {
+            let (p50, p90) = of(level).map_or((None, None), |times| (times.p50, times.p90));
+            Point { band: p50.zip(p90), ..Point::new(level.level, p50) }
+        };
         let mut lines = self.lines(Axis::new(title, Unit::Milliseconds), point);
         lines.markers.extend(limit.map(target_line));
         Lines { band: Some(text!("median to p90", "中位数至 p90")), ..lines }

@@ -88,9 +88,9 @@ impl Collector {
     }
 
     fn sample(&mut self, finished: Finished, traffic: &Traffic) -> (Sample, Option<SampleDetail>) {
-        let Finished { index, exchange, queue_ms, ended, in_flight } = finished;
-        let sent = lock(&traffic.prompts).length(index as usize);
-        let prompt_cut = exchange.usage.input.and_then(|counted| PromptCut::of(sent, counted));
+        let Finished { index, exchange, queue_ms, ended, in_flight, step } = finished;
+        let sent = step.map_or_else(|| lock(&traffic.prompts).length(index as usize), |step| step.sent);
+        let prompt_cut = step.map_or_else(|| PromptCut::of(sent, exchange.usage.input?), |step| step.cut);
         let sent_tokens = exchange.sent_tokens.and(Some(sent));
         let sample = Sample { prompt_cut, sent_tokens, ..exchange.sample(Probe::Load, self.round) };
         if sample.is_ok() && traffic.step.is_turn {
@@ -98,7 +98,7 @@ impl Collector {
             let tokens = estimate_tokens(answer).min(sample.output_tokens.unwrap_or(u32::MAX));
             lock(&traffic.prompts).answered(index as usize, answer, tokens);
         }
-        self.tally.add(&sample, queue_ms, ended, in_flight);
+        self.tally.add(&sample, queue_ms, ended, in_flight, step);
         self.tally.add_lengths(&sample, sent, lock(&traffic.prompts).fixed_reply(index as usize));
         if let Some(clock) = &traffic.clock {
             self.tally.add_overrun(&sample, 1.0 - clock.share_of(&exchange, ended));

@@ -1,6 +1,6 @@
 //! The columns of a table of levels, for the window and the reports.
 
-use crate::{Distribution, Level, LoadPlan, Percentile, Sweep};
+use crate::{Distribution, Level, LoadPlan, Percentile, Sweep, server_figures::ServerFigure};
 use tokenpace_base::{Text, Unit, text};
 use tokenpace_report::{Cell, Column};
 
@@ -19,7 +19,10 @@ pub(crate) struct Time {
 }
 
 impl Time {
-    pub fn all() -> [Self; 3] {
+    pub fn all(sweep: Sweep) -> [Self; 3] {
+        if sweep == Sweep::Agents {
+            return Self::of_agents();
+        }
         [
             Self {
                 title: text!("First token", "首 token"),
@@ -45,6 +48,46 @@ impl Time {
         ]
     }
 
+    fn of_agents() -> [Self; 3] {
+        [
+            Self {
+                title: text!("Task", "任务用时"),
+                meaning: text!(
+                    "The time of all the steps of a task that was finished.",
+                    "一个完成的任务所有步骤的总用时。"
+                ),
+                of: |level| Some(&level.agents.as_ref()?.task_ms),
+            },
+            Self {
+                title: text!("Step", "每步用时"),
+                meaning: text!(
+                    "From sending a step's request to its last generated text.",
+                    "从发出一步的请求到收到最后一段生成文本。"
+                ),
+                of: |level| Some(&level.latency_ms),
+            },
+            Self {
+                title: text!("Warm start", "热启动"),
+                meaning: text!(
+                    "The time to the first token of the steps after a task's first, whose context should be cached.",
+                    "任务第一步之后各步的首 token 用时，其上下文应已被缓存。"
+                ),
+                of: |level| Some(&level.agents.as_ref()?.warm_ttft_ms),
+            },
+        ]
+    }
+
+    fn cold_start() -> Self {
+        Self {
+            title: text!("Cold start", "冷启动"),
+            meaning: text!(
+                "The median time to the first token of a task's first step, which reads its whole context.",
+                "任务第一步的首 token 用时中位数，这一步要读取整个上下文。"
+            ),
+            of: |level| Some(&level.agents.as_ref()?.cold_ttft_ms),
+        }
+    }
+
     pub fn queue() -> Self {
         Self {
             title: text!("Our queue", "本机排队"),
@@ -60,9 +103,17 @@ impl Time {
 impl Columns<'_> {
     /// The window's one table, with times at a percentile or else their mean.
     pub fn in_brief(&self, percentile: Option<Percentile>) -> Vec<Column> {
-        let times = Time::all().into_iter().chain(self.plan.sweep.is_paced().then(Time::queue));
+        let times = Time::all(self.plan.sweep).into_iter().chain(self.plan.sweep.is_paced().then(Time::queue));
         let times = times.map(|time| self.time(&time, percentile));
-        self.outcomes().into_iter().chain(times).chain(self.against_target()).collect()
+        self.outcomes().into_iter().chain(times).chain(self.against_target()).chain(self.of_server()).collect()
+    }
+
+    pub fn of_server(&self) -> Vec<Column> {
+        let column = |figure: ServerFigure| {
+            let cells = self.levels.iter().map(|level| Cell::figure(figure.unit, figure.at(level)));
+            Column::new(figure.title.clone(), cells).explained(figure.meaning.clone())
+        };
+        ServerFigure::given(self.levels.iter()).map(column).collect()
     }
 
     pub fn figures(&self, title: Text, unit: Unit, value: fn(&Level) -> Option<f64>) -> Column {
@@ -88,7 +139,16 @@ impl Columns<'_> {
             Column::new(text!("Requests", "请求数"), self.levels.iter().map(requests)),
             Column::new(text!("Errors", "错误"), self.levels.iter().map(errors)),
         ];
-        if self.plan.sweep.is_of_load() {
+        if self.plan.sweep == Sweep::Agents {
+            columns.extend([
+                self.figures(text!("Cached", "缓存命中"), Unit::Share, |level| level.agents.as_ref()?.cached_share)
+                    .explained(text!(
+                        "The share of input that came from the prefix cache, in the steps after a task's first.",
+                        "任务第一步之后的各步中，输入来自前缀缓存的比例。"
+                    )),
+                self.time(&Time::cold_start(), Some(Percentile::P50)),
+            ]);
+        } else if self.plan.sweep.is_of_load() {
             columns.extend([
                 self.figures(text!("Throughput", "吞吐量"), Unit::TokensPerSecond, |level| level.output_tokens_per_s).explained(text!(
                     "Output tokens of all successful requests, over the time from the level's first start to its last end. In a timed level, those that arrived within its time.",

@@ -1,6 +1,7 @@
 //! Sends one level's requests. It runs on the thread that stamps arrivals, so it does nothing else.
 
 use crate::{
+    agents::AgentStep,
     guard::{Guard, PricedBudget, bill},
     plan::Step,
     prompts::Prompts,
@@ -16,9 +17,10 @@ use std::{
     },
     time::{Duration, Instant},
 };
+use tokenpace_agent::Script;
 use tokenpace_base::Result;
 use tokenpace_core::{ModelRef, lock};
-use tokenpace_measure::{Call, CancellationToken, Capture, Connection, Endpoint, Exchange, LagWatch, Quirks};
+use tokenpace_measure::{Call, CancellationToken, Capture, Connection, Endpoint, Exchange, LagWatch, Quirks, Request};
 use tokio::{sync::Semaphore, task::JoinSet, time::sleep_until};
 
 /// The first requests of a level keep their text, timeline and wire; the rest keep their figures.
@@ -35,6 +37,8 @@ pub(crate) struct Destination {
     pub stop: CancellationToken,
     pub lag: LagWatch,
     pub budget: Option<PricedBudget>,
+    /// What its streams work through, where they are agents.
+    pub script: Option<Arc<Script>>,
 }
 
 pub(crate) struct Finished {
@@ -45,6 +49,7 @@ pub(crate) struct Finished {
     pub ended: Duration,
     /// The requests that were open when this one started, itself included.
     pub in_flight: u32,
+    pub step: Option<AgentStep>,
 }
 
 pub(crate) enum Observation {
@@ -73,9 +78,9 @@ impl Traffic {
     }
 }
 
-struct Driver {
+pub(crate) struct Driver {
     destination: Arc<Destination>,
-    traffic: Arc<Traffic>,
+    pub traffic: Arc<Traffic>,
     observations: Sender<Observation>,
     began: OnceLock<Instant>,
     next_index: AtomicU32,
@@ -129,6 +134,10 @@ impl Driver {
             }
             let driver = self.clone();
             streams.spawn(async move {
+                if let Some(script) = &driver.destination.script {
+                    driver.work(script, &connection, index).await;
+                    return connection;
+                }
                 while index < requests && driver.may_go_on() {
                     driver.send(&connection, index, None).await;
                     index = driver.next_index.fetch_add(1, Relaxed);
@@ -169,28 +178,44 @@ impl Driver {
         time <= Instant::now() || self.destination.stop.run_until_cancelled(sleep_until(time.into())).await.is_some()
     }
 
-    fn may_go_on(&self) -> bool {
+    pub fn may_go_on(&self) -> bool {
         !self.destination.stop.is_cancelled()
             && lock(&self.traffic.guard).stop.is_none()
             && self.traffic.clock.as_ref().is_none_or(LevelClock::has_time)
     }
 
     async fn send(&self, connection: &Connection, index: u32, planned: Option<Instant>) {
-        let Destination { model, quirks, timeout, stop, lag, budget, .. } = &*self.destination;
         let request = lock(&self.traffic.prompts).request(index as usize);
+        if let Some(finished) = self.exchange(connection, index, &request, planned).await {
+            self.hand_over(finished);
+        }
+    }
+
+    /// `None` where the request was not sent.
+    pub async fn exchange(
+        &self,
+        connection: &Connection,
+        index: u32,
+        request: &Request,
+        planned: Option<Instant>,
+    ) -> Option<Box<Finished>> {
+        let Destination { model, quirks, timeout, stop, lag, budget, .. } = &*self.destination;
         let mut reservation = None;
         if let Some(budget) = budget {
-            match budget.reserve(&request, || self.traffic.note_wait_for_money()).await {
+            match budget.reserve(request, || self.traffic.note_wait_for_money()).await {
                 Ok(reserved) if self.may_go_on() => reservation = Some(reserved),
-                Ok(_) => return,
-                Err(_) if stop.is_cancelled() => return,
-                Err(reason) => return lock(&self.traffic.guard).stop = Some(reason),
+                Ok(_) => return None,
+                Err(_) if stop.is_cancelled() => return None,
+                Err(reason) => {
+                    lock(&self.traffic.guard).stop = Some(reason);
+                    return None;
+                }
             }
         }
         let call = Call {
             model: &model.model,
             effort: model.effort.as_deref(),
-            request: &request,
+            request,
             quirks: *quirks,
             timeout: *timeout,
             capture: if index < DETAILED_REQUESTS { Capture::Ends } else { Capture::Off },
@@ -213,9 +238,11 @@ impl Driver {
             exchange.left_at.zip(last_token).map(|(left, last)| left + Duration::from_secs_f64(last.at_ms / 1e3));
         let ended = ended.unwrap_or_else(Instant::now) - *self.began.get_or_init(Instant::now);
         let queue_ms = planned.map_or(0.0, |planned| (started - planned).as_secs_f64() * 1e3);
-        self.observations
-            .send(Observation::Finished(Box::new(Finished { index, exchange, queue_ms, ended, in_flight })))
-            .ok();
+        Some(Box::new(Finished { index, exchange, queue_ms, ended, in_flight, step: None }))
+    }
+
+    pub fn hand_over(&self, finished: Box<Finished>) {
+        self.observations.send(Observation::Finished(finished)).ok();
     }
 
     async fn watch_lag(&self) {

@@ -1,13 +1,13 @@
 //! Which level comes next, and what the finished ones say. Levels are given in rising order.
 
-use crate::{Level, LoadPlan, plan::MOST_HALVINGS};
+use crate::{Level, LoadPlan, agent_level::Strain, plan::MOST_HALVINGS};
 
 /// A search ends when it has the answer to within this share.
 const PRECISION: f64 = 0.05;
 /// A smaller rise than this is noise, even where it doubles a tiny first-token time.
-const LEAST_RISE_MS: f64 = 10.0;
+pub(crate) const LEAST_RISE_MS: f64 = 10.0;
 /// Requests wait where the first-token time is this many times its best. One level alone must show more.
-const WAITING: f64 = 1.5;
+pub(crate) const WAITING: f64 = 1.5;
 const WAITING_BEYOND_DOUBT: f64 = 2.0;
 /// A server that more load brings less than this gain from was full already.
 const SLIGHT_GAIN: f64 = 0.25;
@@ -38,7 +38,12 @@ pub fn knee(levels: &[Level]) -> Option<f64> {
         let (lighter, heavier) = levels.split_at(next);
         let last = lighter.last().filter(|last| !last.mostly_failed())?;
         let best_ms = lighter.iter().filter_map(|level| level.ttft_ms.p90).reduce(f64::min)?;
-        let waits = |level: &Level, factor| level.mostly_failed() || tail_exceeds(level, best_ms, factor);
+        let waits = |level: &Level, factor| match level.agents {
+            _ if level.mostly_failed() => true,
+            // Their tail is their cold first steps, whatever the load.
+            Some(_) => Strain { level, lighter }.is_too_much(factor),
+            None => tail_exceeds(level, best_ms, factor),
+        };
         let lasts = heavier.iter().all(|level| waits(level, WAITING) || !level.is_whole());
         let is_repeated = heavier.iter().filter(|level| waits(level, WAITING)).count() > 1;
         (lasts && waits(&heavier[0], if is_repeated { WAITING } else { WAITING_BEYOND_DOUBT })).then_some(last.level)

@@ -2,7 +2,9 @@
 
 use crate::fidelity::{FixedReply, Prefills};
 use crate::timed::{LevelClock, Overrun};
-use crate::{LoadPlan, Target, plan::Step};
+use crate::{
+    AgentFigures, LoadPlan, ServerLoad, Sweep, Target, agent_level::AgentTally, agents::AgentStep, plan::Step,
+};
 use serde::{Deserialize, Serialize};
 use std::{collections::BTreeMap, time::Duration};
 use tokenpace_base::Text;
@@ -64,7 +66,7 @@ impl Distribution {
         }
     }
 
-    fn with_typical(values: &mut [f64]) -> Self {
+    pub(crate) fn with_typical(values: &mut [f64]) -> Self {
         let distribution = Self::of(values);
         Self { typical: Typical::of(values), ..distribution }
     }
@@ -161,6 +163,9 @@ pub struct Level {
     pub client_limited: bool,
     /// US dollars, in a report; null unless the cost of every request is known.
     pub cost: Option<f64>,
+    pub agents: Option<AgentFigures>,
+    /// By the server's own metrics, where it offers them.
+    pub server: Option<ServerLoad>,
 }
 
 impl Level {
@@ -175,6 +180,16 @@ impl Level {
         if self.requests + self.suspended > 0 {
             rising.insert(rising.partition_point(|other| other.level < self.level), self);
         }
+    }
+
+    /// Of the requests that a target is applied to, how many met it and how many there were.
+    pub(crate) fn on_target(&self) -> Option<(u32, u32)> {
+        self.good_share.map(|share| ((share * f64::from(self.judged())).round() as u32, self.judged()))
+    }
+
+    /// A task's first step reads its whole context, which no target for the steps after it allows for.
+    fn judged(&self) -> u32 {
+        self.requests - self.cache_hits - self.agents.as_ref().map_or(0, |agents| agents.cold_ttft_ms.count)
     }
 
     pub fn mostly_failed(&self) -> bool {
@@ -238,6 +253,7 @@ pub(crate) struct Tally {
     overrun: Overrun,
     /// The time of a timed level that ran to its end.
     window_s: Option<f64>,
+    agents: Option<AgentTally>,
 }
 
 impl Tally {
@@ -260,11 +276,12 @@ impl Tally {
             is_warm: plan.is_warm(),
             is_of_load: plan.sweep.is_of_load(),
             prefills: plan.varies_prompts().then(Prefills::default),
+            agents: (plan.sweep == Sweep::Agents).then(AgentTally::default),
             ..Self::default()
         }
     }
 
-    pub fn add(&mut self, sample: &Sample, queue_ms: f64, ended: Duration, in_flight: u32) {
+    pub fn add(&mut self, sample: &Sample, queue_ms: f64, ended: Duration, in_flight: u32, step: Option<AgentStep>) {
         let level = &mut self.level;
         level.concurrency = level.concurrency.max(in_flight);
         match sample.status {
@@ -274,6 +291,9 @@ impl Tally {
             }
             Status::CacheHit => level.cache_hits += 1,
             Status::Ok => {
+                if let Some((agents, step)) = self.agents.as_mut().zip(step) {
+                    agents.add(&step, sample);
+                }
                 self.ttft_ms.extend(sample.ttft_ms);
                 self.latency_ms.extend(sample.latency_ms);
                 self.time_per_token_ms.extend(sample.decode_tokens_per_s.map(|speed| 1000.0 / speed));
@@ -296,7 +316,8 @@ impl Tally {
         level.slowest_connect_ms = level.slowest_connect_ms.into_iter().chain(sample.connect_ms).reduce(f64::max);
         level.duration_s = level.duration_s.max(ended.as_secs_f64());
         self.queue_ms.extend(self.is_paced.then_some(queue_ms));
-        self.good += u32::from(self.target.is_some_and(|target| target.is_met_by(sample, queue_ms)));
+        let target = self.target.filter(|_| step.is_none_or(|step| step.number > 1));
+        self.good += u32::from(target.is_some_and(|target| target.is_met_by(sample, queue_ms)));
     }
 
     pub fn add_lengths(&mut self, sample: &Sample, sent: u32, fixed: Option<FixedReply>) {
@@ -329,7 +350,7 @@ impl Tally {
 
     /// Unknown where the cache is warm and the server does not say how much it held.
     fn prefilled_tokens(&self) -> Option<f64> {
-        let planned = self.level.planned_input_tokens?;
+        let planned = self.level.planned_input_tokens.filter(|_| self.agents.is_none())?;
         let cached = self.cached.get().or((!self.is_warm).then_some(0.0))?;
         Some(self.input.get().unwrap_or(planned.into()) - cached).filter(|new| *new >= FEWEST_PREFILL_TOKENS)
     }
@@ -341,7 +362,8 @@ impl Tally {
         let is_timed = duration_s > 0.0 && self.level.suspended == 0;
         let counted_s = self.window_s.unwrap_or(duration_s);
         let per_second = |amount: f64| is_timed.then(|| amount / counted_s);
-        let judged = f64::from(self.level.requests - self.level.cache_hits);
+        self.level.agents = self.agents.as_mut().map(AgentTally::figures);
+        let judged = f64::from(self.level.judged());
         let had_its_length = self.is_of_load || self.level.prompt_cut.is_none();
         let target = self.target.filter(|_| judged > 0.0 && had_its_length);
         let good = f64::from(self.good);

@@ -1,6 +1,6 @@
 //! What a sweep is asked to do, and the limits on that.
 
-use crate::{Target, Trace, limits::within, typed::level_words};
+use crate::{AgentTask, Target, Trace, limits::within, typed::level_words};
 use serde::{Deserialize, Serialize};
 use std::time::Duration;
 use tokenpace_base::{Error, Result, Text, text};
@@ -36,6 +36,8 @@ pub enum Sweep {
     Context,
     /// The turns of a conversation.
     Conversation,
+    /// Agents at once; each works through a task, step by step.
+    Agents,
 }
 
 impl Sweep {
@@ -47,6 +49,7 @@ impl Sweep {
             Self::Trace => text!("Trace speed", "回放倍速"),
             Self::Context => text!("Prompt tokens", "提示词 token"),
             Self::Conversation => text!("Turn", "轮次"),
+            Self::Agents => text!("Agents", "智能体数"),
         }
     }
 
@@ -58,11 +61,16 @@ impl Sweep {
             Self::Trace => text!("{level}× the trace's speed", "{level} 倍速"),
             Self::Context => text!("{level} prompt tokens", "{level} 个 token 的输入"),
             Self::Conversation => text!("turn {level}", "第 {level} 轮"),
+            Self::Agents => text!("{level} agent{s}", "{level} 个智能体"),
         }
     }
 
+    fn grows_conversations(self) -> bool {
+        matches!(self, Self::Conversation | Self::Agents)
+    }
+
     pub(crate) fn is_of_load(self) -> bool {
-        matches!(self, Self::Concurrency | Self::Rate | Self::Trace)
+        matches!(self, Self::Concurrency | Self::Rate | Self::Trace | Self::Agents)
     }
 
     /// Whether requests start at set times, however many are still running.
@@ -121,6 +129,8 @@ pub struct LoadPlan {
     pub search: bool,
     /// US dollars.
     pub max_cost: Option<f64>,
+    /// What each agent does, in a sweep of agents.
+    pub task: AgentTask,
 }
 
 impl Default for LoadPlan {
@@ -147,6 +157,7 @@ impl Default for LoadPlan {
             target: None,
             search: false,
             max_cost: None,
+            task: AgentTask::default(),
         }
     }
 }
@@ -172,6 +183,8 @@ impl LoadPlan {
         let typed = if self.levels.trim().is_empty() { self.usual_levels() } else { &self.levels };
         let words = level_words(typed, (self.sweep == Sweep::Context).then_some(SHORTEST_PROMPT));
         let mut levels = words.iter().map(|word| self.level(word)).collect::<Result<Vec<_>>>()?;
+        // Only an agent alone shows what a step takes with no queue and the whole cache.
+        levels.extend((self.sweep == Sweep::Agents && !levels.is_empty()).then_some(1.0));
         levels.sort_by(f64::total_cmp);
         levels.dedup();
         within(levels.len() as f64, 1.0, MOST_LEVELS as f64, text!("The number of levels", "档位数量"))?;
@@ -187,7 +200,8 @@ impl LoadPlan {
     pub(crate) fn usual_levels(&self) -> &'static str {
         match (self.sweep, self.search) {
             (Sweep::Concurrency, false) => "1,2,4,8,16",
-            (Sweep::Concurrency, true) => "1,2,4,8,16,32,64,128,256",
+            (Sweep::Agents, false) => "1,2,4,8",
+            (Sweep::Concurrency | Sweep::Agents, true) => "1,2,4,8,16,32,64,128,256",
             (Sweep::Rate, false) => "1,2,4,8",
             (Sweep::Rate, true) => "0.5,1,2,4,8,16,32,64",
             (Sweep::Trace, false) => "1",
@@ -209,6 +223,7 @@ impl LoadPlan {
         })?;
         match self.sweep {
             Sweep::Concurrency => within(level, 1.0, MOST_STREAMS, text!("Concurrency", "并发数")),
+            Sweep::Agents => within(level, 1.0, MOST_STREAMS, text!("The number of agents", "智能体数")),
             Sweep::Rate => within(level, 0.001, 100_000, text!("A request rate", "请求速率")),
             Sweep::Trace => within(level, 0.001, 100_000, text!("A trace's speed", "回放倍速")),
             Sweep::Context => {
@@ -220,6 +235,9 @@ impl LoadPlan {
     }
 
     fn check(&self, highest: f64) -> Result<()> {
+        if self.sweep == Sweep::Agents {
+            self.check_task()?;
+        }
         self.settings().checked()?;
         let step = self.step(highest);
         within(step.requests, 1.0, MOST_REQUESTS, text!("The number of requests", "请求数"))?;
@@ -243,8 +261,8 @@ impl LoadPlan {
             )
         } else if self.search && (self.target.is_none() || !self.sweep.is_of_load()) {
             text!(
-                "A search needs a target, and a sweep over concurrency, request rate or a trace's speed.",
-                "搜索需要设定目标，并且只适用于并发、请求速率或流量回放扫描。"
+                "A search needs a target, and a sweep over concurrency, request rate, agents or a trace's speed.",
+                "搜索需要设定目标，并且只适用于并发、请求速率、智能体或流量回放扫描。"
             )
         } else if self.sweep == Sweep::Context && self.input_tokens.is_some() {
             text!(
@@ -269,6 +287,7 @@ impl LoadPlan {
             Sweep::Trace => {
                 (self.concurrency.unwrap_or(RATE_IN_FLIGHT), self.trace.as_ref().map_or(0, |it| it.requests), None)
             }
+            Sweep::Agents => (level as u32, self.task.requests(level as u32), Some(self.task.context)),
             Sweep::Context => (streams, streams.saturating_mul(3), Some(level as u32)),
             Sweep::Conversation => (streams, streams, self.input_tokens.or(Some(TOKENS_A_TURN))),
         };
@@ -311,7 +330,10 @@ impl LoadPlan {
         for (round, level) in (1..).zip(levels) {
             let batch = self.batch(&one, &self.step(level), round);
             batches.extend(self.primes().then(|| Batch { round: 0, count: 1, ..batch.clone() }));
-            batches.push(batch);
+            match self.sweep {
+                Sweep::Agents => batches.extend(self.task.batches(batch)),
+                _ => batches.push(batch),
+            }
         }
         Ok(batches.into_iter().collect())
     }
@@ -323,6 +345,9 @@ impl LoadPlan {
     }
 
     pub(crate) fn settings(&self) -> Settings {
+        if self.sweep == Sweep::Agents {
+            return self.task.settings(self.warm_up);
+        }
         Settings {
             warmup: self.warm_up,
             max_tokens: Some(self.trace.as_ref().map_or(self.max_tokens, |trace| trace.longest_reply)),
@@ -334,11 +359,11 @@ impl LoadPlan {
 
     pub fn is_warm(&self) -> bool {
         let shares_prefixes = self.trace.as_ref().is_some_and(|trace| trace.shared_tokens > 0);
-        self.cache.map_or(self.sweep == Sweep::Conversation || shares_prefixes, |cache| cache == PrefixCache::Warm)
+        self.cache.map_or(self.sweep.grows_conversations() || shares_prefixes, |cache| cache == PrefixCache::Warm)
     }
 
     /// Whether an unmeasured request fills the prefix cache before each level.
     pub(crate) fn primes(&self) -> bool {
-        self.warm_up && self.is_warm() && self.sweep != Sweep::Conversation && self.sweep != Sweep::Trace
+        self.warm_up && self.is_warm() && !self.sweep.grows_conversations() && self.sweep != Sweep::Trace
     }
 }

@@ -22,7 +22,7 @@ impl Sweeps {
     fn blocks(&self, lanes: &[ModelResult]) -> Vec<Block> {
         let models = self.models.iter().zip(lanes);
         let mut blocks: Vec<Block> =
-            models.flat_map(|(model, lane)| model.blocks(&self.plan, &lane.summary.notices)).collect();
+            models.flat_map(|(model, lane)| model.blocks(self, &lane.summary.notices)).collect();
         blocks.splice(..0, self.plan.trace.as_ref().map(|trace| Block::Sentence(trace.describe())));
         let is_marked = |cell: &Text| cell.en.starts_with(TOO_FEW);
         if blocks.iter().any(|block| matches!(block, Block::Table(table) if table.rows.iter().flatten().any(is_marked)))
@@ -38,10 +38,12 @@ impl Sweeps {
 }
 
 impl ModelSweep {
-    fn blocks(&self, plan: &LoadPlan, notices: &[Text]) -> Vec<Block> {
-        let mut blocks = vec![Block::Heading(Text::verbatim(&self.name)), Block::Verdict(self.sentence.clone())];
+    fn blocks(&self, Sweeps { plan, compared, .. }: &Sweeps, notices: &[Text]) -> Vec<Block> {
+        // A report that has no verdict among its findings gets the run's headline as one.
+        let sentence = if *compared { Block::Sentence } else { Block::Verdict };
+        let mut blocks = vec![Block::Heading(Text::verbatim(&self.name)), sentence(self.sentence.clone())];
         if !self.levels.is_empty() {
-            blocks.extend(self.tables(plan).map(Block::Table));
+            blocks.extend(self.tables(plan).into_iter().map(Block::Table));
         }
         let errors = self.levels.iter().flat_map(|level| {
             level.errors_by_kind.iter().map(|(status, kind)| {
@@ -55,8 +57,8 @@ impl ModelSweep {
         blocks
     }
 
-    /// What came of each level, then its times.
-    fn tables(&self, plan: &LoadPlan) -> [Table; 2] {
+    /// What came of each level, then its times, then what the server said of it.
+    fn tables(&self, plan: &LoadPlan) -> Vec<Table> {
         let columns = Columns { plan, levels: &self.levels };
         let mut outcomes = columns.outcomes();
         if plan.sweep.is_of_load() {
@@ -81,8 +83,11 @@ impl ModelSweep {
         };
         let names = self.levels.iter().map(|level| Cell::words(Text::verbatim(level.level.to_string())));
         let names = Column::new(plan.sweep.title(), names);
-        [outcomes, Time::all().iter().flat_map(percentiles).collect()]
+        [outcomes, Time::all(plan.sweep).iter().flat_map(percentiles).collect(), columns.of_server()]
+            .into_iter()
+            .filter(|figures| !figures.is_empty())
             .map(|figures| Table::of(&[vec![names.clone()], figures].concat(), 0..self.levels.len()))
+            .collect()
     }
 }
 

@@ -19,6 +19,8 @@ pub struct ModelSweep {
     pub knee_at_or_below: bool,
     /// The most load that met the target.
     pub capacity: Option<f64>,
+    /// The most load that it was shown to carry: `capacity` with a target, and else up to the knee.
+    pub carries: Option<f64>,
     /// Why the sweep ended before its last level.
     pub stopped: Option<Text>,
     pub sentence: Text,
@@ -29,6 +31,10 @@ pub struct ModelSweep {
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, TS)]
 pub struct Sweeps {
     pub sentence: Text,
+    /// Of several models, the name of the one that carries the most beyond chance.
+    pub winner: Option<String>,
+    /// Whether `sentence` compares the models, and does not just repeat theirs.
+    pub compared: bool,
     /// Without its prompts, which the run's settings hold.
     pub plan: LoadPlan,
     pub models: Vec<ModelSweep>,

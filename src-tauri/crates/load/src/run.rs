@@ -1,6 +1,6 @@
 //! A stored sweep, read back.
 
-use crate::{SweepRecord, Sweeps};
+use crate::{Sweep, SweepRecord, Sweeps};
 use jiff::Timestamp;
 use serde::Serialize;
 use tokenpace_base::{Error, Result, Text, text};
@@ -50,10 +50,11 @@ impl LoadRun {
         Self::of(&core.run_in_brief(id)?)
     }
 
-    /// Whether any request succeeded, and every model met the target at some level.
+    /// Whether any request, or any agent's task, succeeded, and every model met the target at some level.
     pub fn passed(&self) -> bool {
         let Sweeps { plan, models, .. } = &self.sweeps;
         models.iter().flat_map(|model| &model.levels).any(|level| level.ttft_ms.count > 0)
+            && (plan.sweep != Sweep::Agents || models.iter().any(|model| model.carries.is_some()))
             && (plan.target.is_none() || models.iter().all(|model| model.capacity.is_some()))
     }
 }

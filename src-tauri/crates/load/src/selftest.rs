@@ -67,6 +67,7 @@ async fn measure(plan: &LoadPlan, step: Step) -> Result<SelftestLevel> {
     })?;
     let base = Address::parse(&format!("{}/v1", simulator.url()), None)?.base;
     let destination = Arc::new(Destination {
+        script: None,
         endpoint: Endpoint::new(EndpointConfig::new(base, Protocol::Chat))?,
         model: ModelRef::new("", MODEL),
         quirks: Default::default(),

@@ -10,6 +10,7 @@ use crate::{
     plan::Step,
     prompts::Prompts,
     record::{LaneRecord, SweepRecord},
+    server_watch::ServerWatch,
     starts::Starts,
     stop::Stop,
 };
@@ -17,16 +18,18 @@ use std::{
     sync::{Arc, Mutex},
     time::Instant,
 };
+use tokenpace_agent::Script;
 use tokenpace_base::Result;
 use tokenpace_core::{Batch, Event, Lane, ModelResult, Runner, lock};
 use tokenpace_cost::{Budget, Tariff};
-use tokenpace_measure::{Problem, Protocol, Status};
+use tokenpace_measure::{Problem, Protocol, Request, Status};
 
 pub(crate) struct Session<'a> {
     pub runner: &'a Runner,
     pub plan: &'a LoadPlan,
     pub ladder: Vec<f64>,
     pub prompts: Prompts,
+    pub script: Option<Arc<Script>>,
     pub state: Arc<Mutex<State>>,
     pub budget: Option<Arc<Budget>>,
     pub began: Instant,
@@ -60,6 +63,7 @@ struct ModelSession {
     destination: Arc<Destination>,
     prompts: Arc<Mutex<Prompts>>,
     latency_ms: Option<f64>,
+    server: Option<ServerWatch>,
 }
 
 impl Session<'_> {
@@ -69,8 +73,8 @@ impl Session<'_> {
         let sweeps = lock(&self.state).live.sweeps.clone();
         let planned_levels = (!plan.search).then_some(self.ladder.len());
         lock(&self.state).live = Live { sweeps, lane: lane.index, planned_levels, ..Live::default() };
-        let endpoint = match &lane.access {
-            Ok(access) => access.endpoint.clone(),
+        let access = match &lane.access {
+            Ok(access) => access,
             Err(error) => return Ok(Some(Stop::Refused(Problem::NoAccess { error: error.message.clone() }))),
         };
         let budget = self.budget.clone().zip(tariff).map(|(budget, tariff)| PricedBudget { budget, tariff });
@@ -78,10 +82,20 @@ impl Session<'_> {
             return Ok(Some(problem));
         }
         let (stop, lag, timeout) = (runner.stop.clone(), runner.lag.clone(), runner.settings.timeout());
-        let destination =
-            Destination { endpoint, model: lane.target.clone(), quirks: lane.quirks(), timeout, stop, lag, budget };
+        let server = ServerWatch::find(access, &lane.target.model, &stop).await;
+        let (endpoint, script) = (access.endpoint.clone(), self.script.clone());
+        let destination = Destination {
+            endpoint,
+            model: lane.target.clone(),
+            quirks: lane.quirks(),
+            timeout,
+            stop,
+            lag,
+            budget,
+            script,
+        };
         let prompts = Arc::new(Mutex::new(self.prompts.clone()));
-        let mut model = ModelSession { destination: Arc::new(destination), prompts, latency_ms: None };
+        let mut model = ModelSession { destination: Arc::new(destination), prompts, latency_ms: None, server };
         if plan.fixes_replies() && !self.takes_fixed_replies(&model).await? {
             lock(&model.prompts).forces_replies = false;
         }
@@ -124,7 +138,8 @@ impl Session<'_> {
 
     /// How many streams of a concurrency sweep the spending cap covers at once.
     fn funded_streams(&self, model: &ModelSession) -> u32 {
-        let budget = model.destination.budget.as_ref().filter(|_| self.plan.sweep == Sweep::Concurrency);
+        let budget =
+            model.destination.budget.as_ref().filter(|_| matches!(self.plan.sweep, Sweep::Concurrency | Sweep::Agents));
         budget.map_or(u32::MAX, |budget| budget.room_for(&lock(&model.prompts).request(0)))
     }
 
@@ -138,7 +153,10 @@ impl Session<'_> {
                 Err(stop) => return Some(stop),
             }
         }
-        let sample = self.runner.ask(lane, ping.probe, ping.round, ping.request(0)).await?.sample.sample;
+        // An agent's requests have further optional fields.
+        let continues = self.script.is_some();
+        let request = Request { continues, cache_key: continues.then(|| "ping".into()), ..ping.request(0).clone() };
+        let sample = self.runner.ask(lane, ping.probe, ping.round, &request).await?.sample.sample;
         if let Some(reservation) = reservation {
             reservation.settle(&sample);
         }
@@ -150,7 +168,7 @@ impl Session<'_> {
         let is_chat = model.destination.endpoint.protocol() == Protocol::Chat;
         let Some(trial) = self.plan.trial().filter(|_| is_chat) else { return Ok(is_chat) };
         let prompts = Arc::new(Mutex::new(Prompts::new(&trial)?));
-        let trying = ModelSession { destination: model.destination.clone(), prompts, latency_ms: None };
+        let trying = ModelSession { destination: model.destination.clone(), prompts, latency_ms: None, server: None };
         let (level, _) = self.level(&trying, trial.step(1.0), 0).await?;
         let refusals = [Status::Http(400), Status::Http(422), Status::ApiError];
         Ok(!refusals.iter().any(|status| level.errors_by_kind.contains_key(&status.to_string())))
@@ -167,8 +185,13 @@ impl Session<'_> {
             report: Box::new(self.reporter()),
         };
         let starts = Starts::of(self.plan, &step, &model.destination.endpoint, model.latency_ms);
-        let level = collector.measure(&model.destination, &traffic, starts).await?;
-        let stop = lock(&traffic.guard).stop.take();
+        let measuring = collector.measure(&model.destination, &traffic, starts);
+        let (level, server) = match model.server.as_ref().filter(|_| round > 0) {
+            Some(server) => server.during(measuring).await,
+            None => (measuring.await, None),
+        };
+        let level = Level { server, ..level? };
+        let stop = level.task_too_long().or(lock(&traffic.guard).stop.take());
         Ok((level, stop))
     }
 

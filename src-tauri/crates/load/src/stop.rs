@@ -15,6 +15,8 @@ pub(crate) enum Stop {
     SpendingCap,
     /// The spending cap covers only so many streams at once, of those that the next level has.
     StreamsFunded(u32, u32),
+    /// An agent's task outgrows the server's context.
+    TaskTooLong,
     /// As 0.1.0 stored it.
     #[serde(untagged)]
     Said(Text),
@@ -43,6 +45,10 @@ impl Stop {
             Self::StreamsFunded(funded, wanted) => text!(
                 "The spending cap covers {funded} of {wanted} streams at once, as each sets aside its worst cost; raise it, or lower the cap on output tokens.",
                 "每路并发都要预留最高费用，花费上限只够 {wanted} 路中的 {funded} 路同时进行；请提高花费上限，或降低输出 token 上限。"
+            ),
+            Self::TaskTooLong => text!(
+                "A task outgrows the server's context; raise its context size, or give the agents a smaller context or fewer steps.",
+                "任务超出了服务器的上下文长度；请增大其上下文长度，或减小智能体的上下文或步数。"
             ),
             Self::Said(sentence) => sentence.clone(),
         }

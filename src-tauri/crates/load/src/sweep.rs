@@ -1,12 +1,13 @@
 //! Checks a plan, gets the user's consent, and starts the run.
 
 use crate::session::{Session, State};
-use crate::{LoadPlan, SweepEstimate, limits::allow_sockets, prompts::Prompts};
+use crate::{LoadPlan, Sweep, SweepEstimate, limits::allow_sockets, prompts::Prompts};
 use std::{
     collections::HashMap,
     sync::{Arc, Mutex},
     time::Instant,
 };
+use tokenpace_agent::Script;
 use tokenpace_base::{Code, Error, Result};
 use tokenpace_core::{Core, ModelRef, Plan, RunHandle, RunKind};
 use tokenpace_cost::{Budget, Prices, Tariff};
@@ -21,6 +22,7 @@ pub fn start(core: &Core, models: Vec<ModelRef>, plan: LoadPlan, agreed: bool) -
     }
     let tariffs = if budget.is_some() { tariffs(core, &models)? } else { HashMap::new() };
     let prompts = Prompts::new(&plan)?;
+    let script = (plan.sweep == Sweep::Agents).then(|| Script::new(&plan.task.options())).transpose()?.map(Arc::new);
     let is_simulated = |model: &ModelRef| core.provider(&model.provider).is_ok_and(|it| it.is_simulated());
     let sockets_a_stream = if models.iter().any(is_simulated) { 2 } else { 1 };
     allow_sockets(sockets_a_stream * most.streams)?;
@@ -28,7 +30,7 @@ pub fn start(core: &Core, models: Vec<ModelRef>, plan: LoadPlan, agreed: bool) -
     let outline = Plan { kind: RunKind::Load, models, settings: plan.settings(), requests_per_model, monitor: None };
     core.start(outline, async move |runner| {
         let state = Arc::new(Mutex::new(State::new(runner, &plan)));
-        let session = Session { runner, plan: &plan, ladder, prompts, state, budget, began: Instant::now() };
+        let session = Session { runner, plan: &plan, ladder, prompts, script, state, budget, began: Instant::now() };
         session.save(|_| {}).await;
         for lane in &runner.lanes {
             let stopped =

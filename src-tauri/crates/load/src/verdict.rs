@@ -2,7 +2,7 @@
 
 use crate::caveats::CacheUse;
 use crate::record::{LaneRecord, SweepRecord};
-use crate::{Level, LoadPlan, ModelSweep, Sweep, Sweeps, capacity, is_saturated_at_lowest, knee, plateau};
+use crate::{Contest, Level, LoadPlan, ModelSweep, Sweep, Sweeps, capacity, is_saturated_at_lowest, knee, plateau};
 use tokenpace_base::{Text, Unit, text};
 use tokenpace_core::{ModelResult, Run};
 
@@ -16,8 +16,12 @@ impl SweepRecord {
         let models: Vec<_> =
             self.models.iter().zip(lanes).map(|(record, lane)| ModelSweep::of(record, lane, &self.plan)).collect();
         let named = |model: &ModelSweep| text!("{}:", "{}：", model.name).then(model.sentence.clone());
-        let sentence = models.iter().map(named).reduce(Text::then).unwrap_or_default();
-        Sweeps { sentence, plan: self.plan.clone(), models }
+        let each = || models.iter().map(named).reduce(Text::then).unwrap_or_default();
+        let is_worded = self.models.iter().any(|record| record.sentence.is_some());
+        let contest = Contest::of(&models, &self.plan).filter(|_| !is_worded);
+        let compared = contest.is_some();
+        let Contest { sentence, winner } = contest.unwrap_or_else(|| Contest { sentence: each(), winner: None });
+        Sweeps { sentence, winner, compared, plan: self.plan.clone(), models }
     }
 }
 
@@ -30,6 +34,7 @@ impl ModelSweep {
             knee: record.knee,
             knee_at_or_below: false,
             capacity: capacity(&record.levels),
+            carries: None,
             stopped: record.stopped.as_ref().map(|stop| stop.sentence()),
             sentence: record.sentence.clone().unwrap_or_default(),
             notes: record.notes.clone(),
@@ -40,28 +45,38 @@ impl ModelSweep {
         sweep
     }
 
-    fn conclude(&mut self, plan: &LoadPlan) {
+    /// Works out what the levels say.
+    pub fn conclude(&mut self, plan: &LoadPlan) {
+        self.capacity = capacity(&self.levels);
         if plan.sweep.is_of_load() {
             self.knee_at_or_below = is_saturated_at_lowest(&self.levels);
             self.knee = if self.knee_at_or_below { Some(self.levels[0].level) } else { knee(&self.levels) };
         }
-        let shape = if plan.sweep.is_of_load() { self.under_load(plan.sweep) } else { self.with_length(plan) };
-        let failure =
-            self.levels.iter().flat_map(|level| level.errors_by_kind.values()).find_map(|kind| kind.error.clone());
+        self.carries = self.most_carried(plan);
+        let shape = match plan.sweep {
+            Sweep::Agents => self.agents_carried(plan),
+            sweep if sweep.is_of_load() => self.under_load(sweep),
+            _ => self.with_length(plan),
+        };
         self.sentence = match shape {
             Some(shape) => self
                 .against_target(plan)
                 .into_iter()
                 .chain([shape])
+                .chain(self.reason(plan))
                 .chain(self.cut(plan))
                 .chain(self.shortfall())
                 .chain(self.failures())
                 .reduce(Text::then),
-            None => self.stopped.clone().or(failure).or(self.cut(plan)),
+            None => self.stopped.clone().or(self.first_failure()).or(self.cut(plan)),
         }
         .unwrap_or_else(|| text!("Nothing was measured.", "未测得任何数据。"));
-        let stopped = self.stopped.clone().filter(|stopped| *stopped != self.sentence);
+        let stopped = self.stopped.clone().filter(|stopped| !self.sentence.en.contains(&stopped.en));
         self.notes = stopped.into_iter().chain(self.caveats(plan)).collect();
+    }
+
+    pub(crate) fn first_failure(&self) -> Option<Text> {
+        self.levels.iter().flat_map(|level| level.errors_by_kind.values()).find_map(|kind| kind.error.clone())
     }
 
     fn served(&self) -> impl DoubleEndedIterator<Item = &Level> {
@@ -85,7 +100,7 @@ impl ModelSweep {
     }
 
     fn against_target(&self, plan: &LoadPlan) -> Option<Text> {
-        let Text { en: target, zh: target_zh } = plan.target?.describe();
+        let Text { en: target, zh: target_zh } = plan.target.filter(|_| plan.sweep != Sweep::Agents)?.describe();
         let missed = self.levels.iter().find(|level| level.meets_target == Some(false));
         Some(match (self.capacity, missed) {
             (Some(capacity), missed) => {

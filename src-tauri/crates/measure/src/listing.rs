@@ -51,6 +51,11 @@ impl Endpoint {
     }
 
     pub(crate) async fn page(&self, request: RequestBuilder) -> Result<Value, Failure> {
+        let body = self.page_text(request).await?;
+        serde_json::from_str(&body).map_err(|_| Destination { endpoint: self, model: "" }.foreign_body(&body))
+    }
+
+    pub(crate) async fn page_text(&self, request: RequestBuilder) -> Result<String, Failure> {
         let destination = Destination { endpoint: self, model: "" };
         let mut response =
             request.headers(self.headers.clone()).send().await.map_err(|error| destination.transport(&error))?;
@@ -65,6 +70,6 @@ impl Endpoint {
         if !response.status().is_success() {
             return Err(destination.http(response.status().as_u16(), response.headers(), &body));
         }
-        serde_json::from_str(&body).map_err(|_| destination.foreign_body(&body))
+        Ok(body.into())
     }
 }

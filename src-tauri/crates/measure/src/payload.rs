@@ -21,10 +21,13 @@ pub(crate) struct Payload(VecDeque<Bytes>);
 impl Payload {
     /// `write` gets the request with a stand-in for each shared text, so protocols know nothing of sharing.
     pub fn of(request: &Request, write: impl FnOnce(&Request) -> Value) -> Self {
-        if !request.turns.iter().flat_map(|turn| &turn.parts).any(is_shared) {
+        if request.shared_system.is_none() && !request.turns.iter().flat_map(|turn| &turn.parts).any(is_shared) {
             return Self([write(request).to_string().into()].into());
         }
         let (mut outline, mut shared) = (request.clone(), Vec::new());
+        if let Some(text) = outline.shared_system.take() {
+            outline.system.get_or_insert_default().push_str(&mark(text, &mut shared));
+        }
         outline.turns.iter_mut().for_each(|turn| stand_in(turn, &mut shared));
         let json = write(&outline).to_string();
         let piece = |(at, piece): (usize, &str)| match piece.parse().ok().and_then(|it: usize| shared.get(it)) {
@@ -47,6 +50,11 @@ fn is_shared(part: &Part) -> bool {
     matches!(part, Part::Shared(_))
 }
 
+fn mark(text: SharedText, shared: &mut Vec<SharedText>) -> String {
+    shared.push(text);
+    format!("{0}{1}{0}", *MARK, shared.len() - 1)
+}
+
 fn stand_in(turn: &mut Turn, shared: &mut Vec<SharedText>) {
     if !turn.parts.iter().any(is_shared) {
         return;
@@ -54,10 +62,13 @@ fn stand_in(turn: &mut Turn, shared: &mut Vec<SharedText>) {
     for part in std::mem::take(&mut turn.parts) {
         let part = match part {
             Part::Shared(text) if text.escaped.is_empty() => continue,
-            Part::Shared(text) => {
-                shared.push(text);
-                Part::Text(format!("{0}{1}{0}", *MARK, shared.len() - 1))
-            }
+            Part::Shared(text) => match turn.parts.last_mut() {
+                Some(Part::ToolResult(result)) => {
+                    result.content.push_str(&mark(text, shared));
+                    continue;
+                }
+                _ => Part::Text(mark(text, shared)),
+            },
             part => part,
         };
         match (turn.parts.last_mut(), part) {

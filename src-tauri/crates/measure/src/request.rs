@@ -15,6 +15,8 @@ const SMALLEST_CONTEXT: u32 = 250;
 #[derive(Clone, Debug, PartialEq)]
 pub struct Request {
     pub system: Option<String>,
+    /// The rest of the system prompt.
+    pub shared_system: Option<SharedText>,
     pub turns: Vec<Turn>,
     pub tools: Vec<Tool>,
     /// The most tokens that the model may generate.
@@ -44,6 +46,7 @@ impl Request {
     pub fn new(prompt: impl Into<String>, cap: u32) -> Self {
         Self {
             system: None,
+            shared_system: None,
             turns: vec![Turn::user(prompt)],
             tools: Vec::new(),
             cap,
@@ -100,7 +103,8 @@ impl Request {
     fn count(&self, tokens: fn(&str) -> u32, in_shared: fn(&SharedText) -> u32) -> u32 {
         let in_part = |part: &Part| if let Part::Shared(text) = part { in_shared(text) } else { tokens(part.words()) };
         let turns = self.turns.iter().flat_map(|turn| &turn.parts).map(in_part);
-        self.system.as_deref().map(tokens).into_iter().chain(turns).fold(0, u32::saturating_add)
+        let system = self.system.as_deref().map(tokens).into_iter().chain(self.shared_system.as_ref().map(in_shared));
+        system.chain(turns).fold(0, u32::saturating_add)
     }
 }
 

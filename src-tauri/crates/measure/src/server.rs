@@ -1,7 +1,8 @@
-//! What a self-hosted server says of itself and of a model. Only one whose replies gave its kind away is asked.
+//! What a self-hosted server says of itself and of a model. Only one whose replies gave its kind away is asked
+//! for its facts.
 
 use crate::connection::client;
-use crate::{Endpoint, Protocol, is_nearby};
+use crate::{Endpoint, Protocol, Url, is_nearby};
 use reqwest::Client;
 use reqwest::header::HeaderMap;
 use serde::{Deserialize, Serialize};
@@ -97,6 +98,23 @@ impl Endpoint {
             Family::Node => asking.lm_studio(models).await,
         }
     }
+
+    /// The text at `/metrics`. It loads no model, and has no time limit of its own.
+    pub async fn metrics_page(&self, model: &str) -> Option<String> {
+        // The connection is not kept, as an idle one holds one of llama.cpp's few threads.
+        let client = client(self).ok()?;
+        // llama.cpp needs the name where it serves several models, and the others ignore it.
+        let url = self.url_from_root("metrics", &[("model", model), ("autoload", "false")]);
+        self.page_text(client.get(url)).await.ok()
+    }
+
+    /// A reverse proxy may have put the server's root below its own.
+    fn url_from_root(&self, path: &str, query: &[(&str, &str)]) -> Url {
+        let mut url = self.url_of("", query.iter().copied());
+        let root = self.base().path().trim_end_matches('/').trim_end_matches("/v1");
+        url.set_path(&format!("{root}/{path}"));
+        url
+    }
 }
 
 struct Asking<'a> {
@@ -105,12 +123,8 @@ struct Asking<'a> {
 }
 
 impl Asking<'_> {
-    /// `path` is from the server's root, which a reverse proxy may have put below its own.
     async fn get(&self, path: &str, query: &[(&str, &str)]) -> Option<Value> {
-        let mut url = self.endpoint.url_of("", query.iter().copied());
-        let root = self.endpoint.base().path().trim_end_matches('/').trim_end_matches("/v1");
-        url.set_path(&format!("{root}/{path}"));
-        self.endpoint.page(self.client.get(url)).await.ok()
+        self.endpoint.page(self.client.get(self.endpoint.url_from_root(path, query))).await.ok()
     }
 
     fn word(&self, said: &Value) -> Option<String> {

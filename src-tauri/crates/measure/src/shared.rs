@@ -12,7 +12,7 @@ const WORDS: [&str; 48] = [
     "job", "side", "kind", "head", "house", "friend", "father", "power", "hour", "game",
 ];
 
-/// Cheap to clone. On the wire it makes one string with the text parts beside it.
+/// Cheap to clone. On the wire it makes one string with the text parts beside it, or a tool result before it.
 #[derive(Clone, Debug)]
 pub struct SharedText {
     whole: Arc<str>,

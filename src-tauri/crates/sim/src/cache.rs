@@ -107,6 +107,10 @@ impl Memory {
         reading
     }
 
+    pub fn shrink_to(&mut self, prompts: usize) {
+        self.0.truncate(prompts);
+    }
+
     fn keep(&mut self, mut prompt: Prompt, extended: Option<usize>) {
         if let Some(shorter) = extended.and_then(|at| self.0.remove(at)) {
             prompt.marks.extend(shorter.marks);

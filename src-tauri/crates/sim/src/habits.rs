@@ -64,6 +64,7 @@ impl Price {
 #[derive(Clone, Default)]
 pub(crate) struct Habits {
     pub cache: Cache,
+    pub cached_prompts: Option<usize>,
     pub price: Option<Price>,
     pub reports_cost: bool,
     pub refuses_tools: bool,
@@ -91,6 +92,11 @@ impl Model {
 
     pub fn cache(self, cache: Cache) -> Self {
         self.with(|habits| habits.cache = cache)
+    }
+
+    /// The cache has room for so many conversations, and drops the one that was used longest ago.
+    pub fn cache_holds(self, conversations: usize) -> Self {
+        self.with(|habits| habits.cached_prompts = Some(conversations))
     }
 
     /// US dollars a million tokens, for the bill and for the listings that have a place for them.

@@ -41,6 +41,7 @@ impl Hosted {
         strict::check(&self.model, protocol, request)?;
         let habits = &self.model.habits;
         let mut reading = self.memory.read(request, habits.cache);
+        self.memory.shrink_to(habits.cached_prompts.unwrap_or(usize::MAX));
         if let Some(most) = habits.cuts_at.filter(|most| reading.tokens > *most) {
             reading = Reading { tokens: most, ..Reading::default() };
         }

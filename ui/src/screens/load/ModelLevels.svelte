@@ -13,7 +13,12 @@
 
   type Statistic = Percentile | "mean";
 
-  let { model, plan, isRunning }: { model: ModelSweep; plan: LoadPlan; isRunning: boolean } = $props();
+  let {
+    model,
+    plan,
+    isRunning,
+    isCompared,
+  }: { model: ModelSweep; plan: LoadPlan; isRunning: boolean; isCompared: boolean } = $props();
   let statistic = $state<Statistic>("p50");
 
   const statistics: { value: Statistic; label: string }[] = $derived([
@@ -46,7 +51,11 @@
       <h2 class="grow"><ModelName {model} name={model.name} /></h2>
       {#if model.levels.length}<Segmented label={t.figures} options={statistics} bind:value={statistic} />{/if}
     </div>
-    {#if !isRunning}<p class="verdict" role="note" {@attach readOut}>{say(model.sentence)}</p>{/if}
+    {#if isCompared}
+      <p>{say(model.sentence)}</p>
+    {:else if !isRunning}
+      <p class="verdict" role="note" {@attach readOut}>{say(model.sentence)}</p>
+    {/if}
     {#each model.notes as note (note.en)}<Notice tone="warn">{say(note)}</Notice>{/each}
     <Failure query={table} />
     <Hold when={!isRunning && table.isAwaited} />

@@ -9,14 +9,15 @@
   import { query } from "$lib/query.svelte";
   import PricesButton from "$screens/cost/PricesButton.svelte";
   import ModelField from "$screens/models/ModelField.svelte";
-  import { canLast, form, isOfLoad } from "./form.svelte";
+  import { canLast, form, isOfLoad, takesPrompts } from "./form.svelte";
   import SweepOptions from "./SweepOptions.svelte";
+  import TaskFields from "./TaskFields.svelte";
   import { t } from "./text";
   import TraceFields from "./TraceFields.svelte";
 
   let { options = $bindable(), defaults }: { options: LoadPlan; defaults: LoadPlan } = $props();
 
-  const SWEEPS = ["concurrency", "rate", "trace", "context", "conversation"] as const;
+  const SWEEPS = ["concurrency", "agents", "rate", "trace", "context", "conversation"] as const;
   const models = $derived(form.models.value);
   const isConversation = $derived(options.sweep === "conversation");
   const promptSets = query(async () => (await call("suites")).map(({ name }) => name));
@@ -31,7 +32,8 @@
 
   async function plan(): Promise<LoadPlan> {
     const entered = form.plan(options);
-    return isTrace ? { ...entered, trace: await taken } : { ...entered, prompts: await prompts };
+    if (isTrace) return { ...entered, trace: await taken };
+    return takesPrompts(entered.sweep) ? { ...entered, prompts: await prompts } : entered;
   }
 
   const usual = query(() => call("usual_load_levels", { sweep: options.sweep, search: form.plan(options).search }));
@@ -68,6 +70,11 @@
   {#if isTrace}
     <TraceFields summary={traceSummary.value ? say(traceSummary.value) : ""}>{@render levels(t.speeds)}</TraceFields>
     <Failure query={traceSummary} />
+  {:else if options.sweep === "agents"}
+    <div class="fields">
+      {@render levels(t.levels)}
+      <TaskFields bind:task={options.task} />
+    </div>
   {:else}
     <div class="fields">
       {@render levels(isConversation ? t.turns : t.levels)}
@@ -83,7 +90,7 @@
   {/if}
   <Failure query={usual} />
 
-  <h3>{t.target}</h3>
+  <h3>{options.sweep === "agents" ? t.stepTarget : t.target}</h3>
   <div class="fields">
     <Field label={t.percent}><Decimal min="1" max="100" bind:value={form.percent} /></Field>
     <Field label={t.startWithin}>
@@ -104,9 +111,9 @@
   {/if}
 
   <SweepOptions bind:options {defaults} promptSets={promptSets.value ?? []} onnewset={chooseNewSet} />
-  {#if !isTrace && form.promptSet && isSetKnown && !hasSet}<Notice tone="warn">
-      {t.promptSetGone(form.promptSet)}
-    </Notice>{/if}
+  {#if takesPrompts(options.sweep) && form.promptSet && isSetKnown && !hasSet}
+    <Notice tone="warn">{t.promptSetGone(form.promptSet)}</Notice>
+  {/if}
 
   <div class="row">
     <Button submits kind="primary" icon="play" disabled={!estimate.value || !isSetKnown} onclick={start}>

@@ -4,7 +4,7 @@
   import { common } from "$lib/text";
   import OpenPromptFile from "$screens/quality/OpenPromptFile.svelte";
   import { t as test } from "$screens/test/text";
-  import { form, isPaced } from "./form.svelte";
+  import { form, isPaced, takesPrompts } from "./form.svelte";
   import LengthFields from "./LengthFields.svelte";
   import { t } from "./text";
 
@@ -29,8 +29,11 @@
     "warm_up",
     "burst",
   ] as const;
+  const isAgents = $derived(options.sweep === "agents");
   const isChanged = $derived(
-    promptSets.includes(form.promptSet) || HERE.some((name) => options[name] !== defaults[name]),
+    promptSets.includes(form.promptSet) ||
+      HERE.some((name) => options[name] !== defaults[name]) ||
+      (options.task.max_tokens ?? options.task.timeout_s) !== null,
   );
 </script>
 
@@ -40,7 +43,7 @@
     {#if isChanged}<Badge tone="accent">{test.changed}</Badge>{/if}
   </summary>
   <div class="stack">
-    {#if options.sweep !== "trace"}
+    {#if takesPrompts(options.sweep)}
       <div class="fields">
         <Field label={t.prompts}>
           <select
@@ -57,10 +60,19 @@
       <LengthFields bind:options />
     {/if}
     <div class="fields">
-      <Field label={t.timeout}>
-        <Decimal min="0" bind:value={() => options.timeout_s, (seconds) => (options.timeout_s = seconds ?? 0)} />
-      </Field>
-      {#if options.sweep !== "concurrency"}
+      {#if isAgents}
+        <Field label={t.maxTokens}>
+          <Count min="1" bind:value={options.task.max_tokens} placeholder={t.automatic} />
+        </Field>
+        <Field label={t.timeout}>
+          <Decimal min="0" bind:value={options.task.timeout_s} placeholder={t.automatic} />
+        </Field>
+      {:else}
+        <Field label={t.timeout}>
+          <Decimal min="0" bind:value={() => options.timeout_s, (seconds) => (options.timeout_s = seconds ?? 0)} />
+        </Field>
+      {/if}
+      {#if options.sweep !== "concurrency" && !isAgents}
         <Field label={isPaced(options.sweep) ? t.mostStreams : t.streamsAtOnce}>
           <Count min="1" bind:value={options.concurrency} placeholder={t.automatic} />
         </Field>
@@ -73,13 +85,15 @@
           </select>
         </Field>
       {/if}
-      <Field label={t.cache}>
-        <select bind:value={options.cache}>
-          <option value={null}>{t.automatic}</option>
-          <option value="cold">{t.cold}</option>
-          <option value="warm">{t.warm}</option>
-        </select>
-      </Field>
+      {#if !isAgents}
+        <Field label={t.cache}>
+          <select bind:value={options.cache}>
+            <option value={null}>{t.automatic}</option>
+            <option value="cold">{t.cold}</option>
+            <option value="warm">{t.warm}</option>
+          </select>
+        </Field>
+      {/if}
       <Field label={t.maxCost}>
         <Decimal min="0" bind:value={options.max_cost} placeholder={t.none} />
       </Field>

@@ -4,6 +4,7 @@
   import type { LoadLive, Run } from "$lib/bindings";
   import { call } from "$lib/call";
   import { onEvent, onRunsChanged } from "$lib/events";
+  import { readOut } from "$lib/focus";
   import { say } from "$lib/language.svelte";
   import { query } from "$lib/query.svelte";
   import Spend from "$screens/cost/Spend.svelte";
@@ -40,10 +41,15 @@
   });
 </script>
 
+{#snippet charts()}
+  <Chart load={(look) => call("load_charts", { id: run.id, look })} columnWidth={CHART_WIDTH} />
+{/snippet}
+
 <Loaded query={stored}>
   {#snippet children(sweeps)}
     {const { plan, models } = $derived(live?.sweeps ?? sweeps)}
     {const measured = $derived(models.some((model) => model.levels.length))}
+    {const isCompared = $derived(sweeps.compared && !isRunning)}
     <div class="stack">
       <Hold when={replayed.isAwaited || (!!trace && replayed.value === null)} />
       {#if replayed.value}<p class="muted">{say(replayed.value)}</p>{/if}
@@ -58,13 +64,27 @@
       {:else if isRunning && !measured}
         <Card><div class="row"><Spinner />{t.warmingUp}</div></Card>
       {/if}
+      {#if isCompared}
+        <Card>
+          <div class="stack">
+            <p class="verdict" role="note" {@attach readOut}>{say(sweeps.sentence)}</p>
+            {@render charts()}
+          </div>
+        </Card>
+      {/if}
       {#each models as model (model.name)}
-        {#if model.levels.length || !isRunning}<ModelLevels {model} {plan} {isRunning} />{/if}
+        {#if model.levels.length || !isRunning}<ModelLevels {model} {plan} {isRunning} {isCompared} />{/if}
       {/each}
       {#if !isRunning}<Spend {run} />{/if}
-      {#if measured && !live}
-        <Card><Chart load={(look) => call("load_charts", { id: sweeps.id, look })} columnWidth={CHART_WIDTH} /></Card>
-      {/if}
+      {#if measured && !live && !isCompared}<Card>{@render charts()}</Card>{/if}
     </div>
   {/snippet}
 </Loaded>
+
+<style>
+  .verdict {
+    font-size: 15px;
+    font-weight: 500;
+    overflow-wrap: anywhere;
+  }
+</style>

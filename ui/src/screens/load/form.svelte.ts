@@ -53,18 +53,20 @@ class SweepForm {
       tokens_per_s: this.tokensPerSecond,
       latency_ms: millis(this.latencySeconds),
     };
-    const isTrace = sweep === "trace";
-    const isPadded = sweep !== "context" && !isTrace;
+    const isAgents = sweep === "agents";
+    const isWritten = takesPrompts(sweep);
+    const isPadded = sweep !== "context" && isWritten;
     return {
       ...options,
       levels: this.levels[sweep] ?? "",
-      requests: isTrace ? null : options.requests,
+      requests: isWritten ? options.requests : null,
       duration_s: canLast(sweep) ? options.duration_s : null,
       input_tokens: isPadded ? options.input_tokens : null,
       least_input_tokens: isPadded ? options.least_input_tokens : null,
-      least_output_tokens: isTrace ? null : options.least_output_tokens,
-      fixed_replies: options.fixed_replies && !isTrace,
-      concurrency: sweep === "concurrency" ? null : options.concurrency,
+      least_output_tokens: isWritten ? options.least_output_tokens : null,
+      fixed_replies: options.fixed_replies && isWritten,
+      concurrency: sweep === "concurrency" || isAgents ? null : options.concurrency,
+      cache: isAgents ? null : options.cache,
       target: this.hasTarget ? target : null,
       search: options.search && this.hasTarget && isOfLoad(sweep),
     };
@@ -74,7 +76,12 @@ class SweepForm {
 export const form = new SweepForm();
 
 export function isOfLoad(sweep: Sweep): boolean {
-  return sweep === "concurrency" || isPaced(sweep);
+  return sweep === "concurrency" || sweep === "agents" || isPaced(sweep);
+}
+
+/** Whether the user chooses its prompts and their number. */
+export function takesPrompts(sweep: Sweep): boolean {
+  return sweep !== "trace" && sweep !== "agents";
 }
 
 export function isPaced(sweep: Sweep): boolean {

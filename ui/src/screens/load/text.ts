@@ -24,6 +24,13 @@ export const t = defineText({
   contextHint: ["Ever longer prompts, to see the first token come later.", "提示词逐档加长，观察首 token 如何变慢。"],
   conversation: ["Turns", "对话轮次"],
   conversationHint: ["A conversation that grows turn by turn, as an agent's does.", "像智能体那样逐轮增长的对话。"],
+  agents: ["Agents", "智能体数"],
+  agentsHint: [
+    "Agents at once, each working through the agent race's task with a growing context.",
+    "同时工作的智能体，每个都执行智能体竞速的任务，上下文不断增长。",
+  ],
+  stepTarget: ["Target for each step after a task's first (optional)", "任务第一步之后各步的目标（可选）"],
+  tasksAnAgent: ["Tasks for each agent", "每个智能体的任务数"],
   levels: ["Levels", "档位"],
   turns: ["Number of turns", "轮数"],
   requestsALevel: ["Requests a level", "每档请求数"],

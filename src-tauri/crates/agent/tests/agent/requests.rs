@@ -9,7 +9,13 @@ use tokenpace_measure::{CallPart, Part, Role, ToolCall, Turn, count_tokens};
 fn a_task_has_the_size_that_was_asked_for() {
     for context in [1500, 8000, 100_000] {
         let request = Script::new(&Options { context, ..Options::default() }).unwrap().opening();
-        let text = format!("{}{}{}", json!(request.tools), request.system.unwrap(), request.turns[0].text());
+        let text = format!(
+            "{}{}{}{}",
+            json!(request.tools),
+            request.system.unwrap(),
+            request.shared_system.unwrap().as_str(),
+            request.turns[0].text()
+        );
         let tokens = count_tokens(&text);
         assert!(tokens.abs_diff(context) <= 40 + context / 50, "{tokens} for {context}");
         assert_eq!(request.tools.len(), 12);
@@ -43,8 +49,15 @@ fn several_calls_each_get_a_result_and_the_material_once() {
     let mut request = script.opening();
     let call = |id: &str| Part::ToolCall(CallPart { id: id.into(), call: ToolCall::default() });
     script.advance(&mut request, Turn { role: Role::Assistant, parts: vec![call("one"), call("two")] }, 2);
-    let [Part::ToolResult(first), Part::ToolResult(last)] = &request.turns[2].parts[..] else { panic!() };
-    assert!(first.call_id == "one" && first.content.len() < 50 && last.content.contains("Step 2"));
+    let [Part::ToolResult(first), Part::ToolResult(last), Part::Shared(cue)] = &request.turns[2].parts[..] else {
+        panic!()
+    };
+    assert!(
+        first.call_id == "one"
+            && first.content.len() < 50
+            && last.content.is_empty()
+            && cue.as_str().contains("Step 2")
+    );
 }
 
 #[test]

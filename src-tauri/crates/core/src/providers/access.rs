@@ -21,8 +21,12 @@ pub struct Access {
 impl Provider {
     /// How many models may be asked at once without measuring our own queue.
     pub fn parallel(&self) -> u32 {
-        let is_hosted = self.is_simulated() || self.preset().is_some_and(|preset| !preset.local);
-        self.parallel.unwrap_or(if is_hosted { HOSTED_PARALLEL } else { 1 })
+        self.parallel.unwrap_or(if self.is_hosted() { HOSTED_PARALLEL } else { 1 })
+    }
+
+    /// A vendor's service, or the demo's likeness of one.
+    pub fn is_hosted(&self) -> bool {
+        self.is_simulated() || self.preset().is_some_and(|preset| !preset.local)
     }
 
     /// Whether switching models makes the server load one, so that each should be tested in one go.

@@ -9,7 +9,7 @@ use tokenpace_testkit::LlamaServer;
 fn prompts_have_their_length_and_a_cold_cache() {
     let rig = Rig::new(model().prefill_ms(0.005).prefix_cache());
     let sweep = rig.sweep(LoadPlan { sweep: Sweep::Context, ..plan("1k 128k", 2) });
-    let records = rig.simulator.requests();
+    let records = rig.simulator.generations();
     for (level, record) in sweep.levels.iter().zip([&records[0], &records[2]]) {
         assert!((f64::from(count_tokens(&record.prompt)) - level.level).abs() < 10.0);
         assert!(level.cached_tokens.unwrap() <= 1.0);
@@ -33,7 +33,7 @@ fn a_warm_cache_is_filled_first_and_no_two_prompts_are_equal() {
         "the ping and the filling too"
     );
     assert!(level.cached_tokens.unwrap() > 0.99 * level.input_tokens.unwrap());
-    let records = rig.simulator.requests();
+    let records = rig.simulator.generations();
     assert_eq!((records.len(), level.requests), (4, 2));
     assert_ne!(records[2].prompt, records[3].prompt);
     assert_eq!(level.prefill_tokens_per_s, None, "next to nothing was read");
@@ -43,7 +43,7 @@ fn a_warm_cache_is_filled_first_and_no_two_prompts_are_equal() {
 fn a_conversation_grows_by_its_own_answers() {
     let rig = Rig::new(model().prefix_cache());
     let sweep = rig.sweep(LoadPlan { sweep: Sweep::Conversation, input_tokens: Some(100), ..plan("3", 2) });
-    let last = rig.simulator.requests().pop().unwrap();
+    let last = rig.simulator.generations().pop().unwrap();
     assert_eq!(last.earlier.len(), 4);
     assert!(last.earlier[1].starts_with("By the middle of June"));
     for pair in sweep.levels.windows(2) {
@@ -62,7 +62,7 @@ fn the_users_prompts_are_used_in_turn_and_padded_alike() {
         |system: Option<&str>, prompt: String| Prompt { system: system.map(Into::into), ..Prompt::new(prompt) };
     let prompts = vec![prompt(Some("Be brief."), "short".into()), prompt(None, "long ".repeat(30) + "end")];
     rig.sweep(LoadPlan { prompts, input_tokens: Some(500), ..plan("1", 3) });
-    let records = rig.simulator.requests();
+    let records = rig.simulator.generations();
     assert!(records[0].system.ends_with("] Be brief.") && records[2].prompt.ends_with("short"));
     assert!(records[1].prompt.ends_with("end"));
     assert!(records.iter().all(|record| (470..510).contains(&record.prompt.split_whitespace().count())));

@@ -7,7 +7,7 @@ use tokenpace_sim::Failure;
 fn sustained_errors_stop_a_sweep() {
     let rig = Rig::new(model().fail_when(|number, _| (number > 5).then_some(Failure::Status(500))));
     let sweep = rig.sweep(plan("1,2", 1000));
-    assert_eq!((sweep.levels.len(), rig.simulator.requests().len()), (1, 25));
+    assert_eq!((sweep.levels.len(), rig.simulator.generations().len()), (1, 25));
     assert!(sweep.stopped.unwrap().en.starts_with("Stopped after 20 errors in a row."));
 }
 
@@ -16,7 +16,7 @@ fn a_wrong_key_stops_it_at_once() {
     for warm_up in [true, false] {
         let rig = Rig::with(Simulator::options().key("right"), model());
         let run = LoadRun::of(&rig.start(LoadPlan { warm_up, ..plan("1,2", 50) }).wait().unwrap()).unwrap();
-        assert_eq!(rig.simulator.requests().len(), 1);
+        assert_eq!(rig.simulator.generations().len(), 1);
         assert!(!run.passed() && run.sweeps.sentence.en.contains("key"), "{}", run.sweeps.sentence);
     }
 }
@@ -27,7 +27,7 @@ fn the_spending_cap_is_never_passed() {
     // A cent a reply.
     set_price(&rig.core, &rig.model, Some(Price { output: 1000.0, ..Price::default() })).unwrap();
     let sweep = rig.sweep(LoadPlan { max_tokens: 10, max_cost: Some(0.105), ..plan("4,8", 100) });
-    assert_eq!(rig.simulator.requests().len(), 10);
+    assert_eq!(rig.simulator.generations().len(), 10);
     let spend = spend_of_run(&rig.core, &rig.core.run_in_brief("latest").unwrap()).unwrap();
     assert_eq!(spend.sentence.en, "Spent $0.100.");
     assert!(sweep.stopped.unwrap().en.contains("spending cap"));
@@ -40,14 +40,14 @@ fn streams_wait_for_reserved_money_and_a_level_out_of_reach_is_not_reported() {
     set_price(&rig.core, &rig.model, Some(Price { output: 30.0, ..Price::default() })).unwrap();
     let capped = |levels| rig.sweep(LoadPlan { max_tokens: 2048, max_cost: Some(1.0), ..plan(levels, 64) });
     let sweep = capped("32");
-    let records = rig.simulator.requests();
+    let records = rig.simulator.generations();
     assert_eq!((records.len(), most_at_once(&records)), (64, 16));
     assert!(sweep.levels[0].fewest_funded < Some(16) && sweep.levels[0].fewest_funded.is_some());
     assert!(sweep.sentence.en.starts_with("At 16 streams"), "{}", sweep.sentence);
     assert!(sweep.stopped.unwrap().en.contains("covers 16 of 32 streams"));
 
     assert_eq!(capped("16,32").levels.len(), 1);
-    assert_eq!(rig.simulator.requests().len(), 128, "nothing is sent for a level that would repeat the last");
+    assert_eq!(rig.simulator.generations().len(), 128, "nothing is sent for a level that would repeat the last");
 }
 
 #[test]
@@ -81,7 +81,7 @@ fn the_estimate_names_a_remote_host_and_bounds_what_is_sent() {
 
     assert!(SweepEstimate::of(&rig.core, std::slice::from_ref(&rig.model), &plan).unwrap().remote_hosts.is_empty());
     rig.sweep(plan);
-    assert_eq!(rig.simulator.requests().len(), 11);
+    assert_eq!(rig.simulator.generations().len(), 11);
 }
 
 #[test]

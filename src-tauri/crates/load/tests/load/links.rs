@@ -15,9 +15,10 @@ fn tls_goes_over_http2_with_the_key_the_query_and_a_connection_a_stream() {
     };
     rig.model.provider = rig.core.add_temporary("secure", draft, None).unwrap();
     assert_eq!(rig.level(plan("3", 9)).ttft_ms.count, 9);
-    let records = rig.simulator.requests();
+    let records = rig.simulator.generations();
+    // The first connection asked for the metrics.
     assert!(
-        records.iter().all(|record| record.http2 && record.connection <= 3 && record.path.ends_with("?api-version=1"))
+        records.iter().all(|record| record.http2 && record.connection <= 4 && record.path.ends_with("?api-version=1"))
     );
 }
 
@@ -48,7 +49,7 @@ fn a_stream_goes_on_after_a_closed_a_hung_and_a_lingering_connection() {
     let rig = Rig::new(model);
     let level = rig.level(LoadPlan { timeout_s: 1.0, ..plan("1", 5) });
     assert_eq!((level.ttft_ms.count, level.errors_by_kind["timeout"].count), (3, 2));
-    let records = rig.simulator.requests();
+    let records = rig.simulator.generations();
     assert_eq!(records.len(), 5);
     assert_eq!(records[0].header("host"), rig.simulator.url().strip_prefix("http://"));
 }

@@ -1,10 +1,13 @@
 //! Sweeps against the simulator and llama-server, and the arithmetic behind them.
 
+mod agents;
 mod arithmetic;
+mod contests;
 mod context;
 mod lengths;
 mod limits;
 mod links;
+mod metrics;
 mod plans;
 mod sweeps;
 mod trace_files;

@@ -10,7 +10,7 @@ use tokenpace_testkit::{LlamaServer, wait_until};
 fn each_level_sends_its_requests_and_none_besides() {
     let rig = Rig::new(model().first_token_ms(300));
     let run = rig.start(plan("8, 2", 8)).wait().unwrap();
-    let records = rig.simulator.requests();
+    let records = rig.simulator.generations();
     assert_eq!((records.len(), most_at_once(&records[..8]), most_at_once(&records[8..])), (16, 2, 8));
 
     let stored = LoadRun::read(&rig.core, &run.id).unwrap();
@@ -32,14 +32,15 @@ fn each_level_sends_its_requests_and_none_besides() {
 fn starts_are_spread_unless_a_burst_connects_ahead() {
     let spread = Rig::new(model());
     spread.sweep(plan("100", 100));
-    let records = spread.simulator.requests();
+    let records = spread.simulator.generations();
     assert!(records[99].arrived - records[0].arrived > Duration::from_millis(20));
 
     let burst = Rig::new(model());
     let run = burst.start(LoadPlan { burst: true, ..plan("4", 8) }).wait().unwrap();
     let samples = burst.core.run(&run.id).unwrap().models.remove(0).samples;
     assert!(samples.iter().all(|sample| sample.connect_ms == Some(0.0)));
-    assert_eq!(burst.simulator.requests().iter().map(|record| record.connection).max(), Some(4));
+    // The first connection asked for the metrics.
+    assert_eq!(burst.simulator.generations().iter().map(|record| record.connection).max(), Some(5));
 }
 
 #[test]
@@ -94,7 +95,7 @@ fn our_own_queue_is_shown_apart_and_counts_against_the_target() {
 fn a_rate_does_not_wait_for_replies() {
     let rig = Rig::new(model().first_token_ms(1000));
     let level = rig.level(LoadPlan { sweep: Sweep::Rate, ..plan("50", 10) });
-    assert_eq!((level.requests, level.concurrency, most_at_once(&rig.simulator.requests())), (10, 10, 10));
+    assert_eq!((level.requests, level.concurrency, most_at_once(&rig.simulator.generations())), (10, 10, 10));
 }
 
 #[test]
@@ -106,7 +107,7 @@ fn errors_are_counted_by_kind_and_are_in_no_time() {
     assert!(sentence.en.ends_with("8 of 20 requests failed."), "{sentence}");
     assert_eq!((level.requests, level.errors, level.ttft_ms.count), (20, 8, 12));
     assert_eq!([level.errors_by_kind["http_429"].count, level.errors_by_kind["stream_cut"].count], [4, 4]);
-    assert_eq!(rig.simulator.requests().len(), 20);
+    assert_eq!(rig.simulator.generations().len(), 20);
 }
 
 #[test]

@@ -1,0 +1,129 @@
+//! The most load that a model carries, and why it carries no more.
+
+use crate::{Level, LoadPlan, ModelSweep, Sweep, agent_level::Strain, ladder::WAITING};
+use tokenpace_base::{Text, Unit, text};
+
+impl ModelSweep {
+    /// The first level that was too much: by the target if there is one, and else by the knee.
+    pub(crate) fn too_much(&self, plan: &LoadPlan) -> Option<&Level> {
+        let is_cut = |level: &Level| level.prompt_cut.is_some() && !plan.sweep.is_of_load();
+        self.levels.iter().find(|level| match plan.target {
+            Some(_) => level.meets_target == Some(false) || is_cut(level),
+            None => self.is_past_knee(level) || level.mostly_failed() || is_cut(level),
+        })
+    }
+
+    fn is_past_knee(&self, level: &Level) -> bool {
+        self.knee.is_some_and(|knee| self.knee_at_or_below || level.level > knee)
+    }
+
+    /// Only a level that was measured in full shows that the server coped.
+    pub(crate) fn most_carried(&self, plan: &LoadPlan) -> Option<f64> {
+        if plan.sweep == Sweep::Agents && !self.finishes_tasks() {
+            return None;
+        } else if plan.target.is_some() {
+            return self.capacity;
+        }
+        let too_much = self.too_much(plan).map_or(f64::INFINITY, |level| level.level);
+        self.levels.iter().rfind(|level| level.level < too_much && level.is_whole()).map(|level| level.level)
+    }
+
+    fn finishes_tasks(&self) -> bool {
+        self.levels.iter().any(|level| level.task_ms().is_some() && level.prompt_cut.is_none())
+    }
+
+    pub(crate) fn at(&self, level: f64) -> Option<&Level> {
+        self.levels.iter().find(|measured| measured.level == level)
+    }
+
+    /// `None` where no step was answered.
+    pub(crate) fn agents_carried(&self, plan: &LoadPlan) -> Option<Text> {
+        self.levels.iter().find(|level| level.ttft_ms.count > 0)?;
+        if !self.finishes_tasks() {
+            let why = self.stopped.clone().or(self.first_failure());
+            let none = text!("No agent finished its task.", "没有智能体完成任务。");
+            return [none].into_iter().chain(why).reduce(Text::then);
+        }
+        let too_much = self.too_much(plan);
+        let target = plan.target.map(|target| target.describe()).map(|Text { en, zh }| {
+            text!("The target is that after a task's first step, {en}.", "目标是：任务的第一步之后，{zh}。")
+        });
+        let answer = match self.carries.and_then(|level| self.at(level)) {
+            Some(carried) => answer(carried, too_much),
+            None if too_much.is_some() => text!("It does not carry even one agent.", "它连一个智能体也承载不了。"),
+            None => text!("No level was measured in full.", "没有任何一档被完整测量。"),
+        };
+        [answer].into_iter().chain(target).reduce(Text::then)
+    }
+
+    /// Why the first level that was too much was so, as far as the server's counts and metrics tell.
+    pub(crate) fn reason(&self, plan: &LoadPlan) -> Option<Text> {
+        // It follows the sentence on the knee, which agents do not have.
+        let past_knee = self.levels.iter().find(|level| plan.sweep != Sweep::Agents && self.is_past_knee(level));
+        let level =
+            past_knee.or(self.too_much(plan)).filter(|level| plan.sweep.is_of_load() && level.ttft_ms.count > 0)?;
+        let lighter = &self.levels[..self.levels.partition_point(|other| other.level < level.level)];
+        let (strain, at) = (Strain { level, lighter }, plan.sweep.describe(level.level));
+        let eviction = strain.eviction().map(|(now, best)| {
+            let (Text { en, zh }, now, best) = (&at, Unit::Share.format(now), Unit::Share.format(best));
+            text!(
+                "The prefix cache cannot hold the contexts of {en}: the share of input that it served fell from {best} to {now}.",
+                "前缀缓存容纳不下 {zh}的上下文：输入的缓存命中率从 {best} 降到了 {now}。"
+            )
+        });
+        // Failures and our own lateness have sentences of their own, which an empty queue would only blur.
+        let is_unexplained = eviction.is_none() && level.errors == 0 && !level.client_limited && !level.queued();
+        let queue = level.server.as_ref().filter(|server| server.shows_a_limit() || is_unexplained);
+        let told = eviction.into_iter().chain(queue.map(|server| server.reason(at.clone()))).reduce(Text::then);
+        told.or_else(|| level.agents.as_ref().and_then(|_| symptom(&strain)))
+    }
+}
+
+fn answer(carried: &Level, too_much: Option<&Level>) -> Text {
+    let (Text { en, zh }, Text { en: pace, zh: pace_zh }) = (Sweep::Agents.describe(carried.level), pace(carried));
+    let Some(next) = too_much else {
+        return text!(
+            "It carries at least {en} at once, where {pace}; its limit was not found.",
+            "它至少能同时承载 {zh}，此时{pace_zh}；尚未测到它的极限。"
+        );
+    };
+    let (more, Text { en: then, zh: then_zh }) = (next.level, self::pace(next));
+    let between =
+        (more - carried.level > 1.0).then(|| text!("Numbers between were not measured.", "两者之间的数量未测量。"));
+    let answer = text!(
+        "It carries {en} at once, where {pace}; with {more}, {then}.",
+        "它能同时承载 {zh}，此时{pace_zh}；增至 {more} 个时，{then_zh}。"
+    );
+    [answer].into_iter().chain(between).reduce(Text::then).unwrap_or_default()
+}
+
+fn pace(level: &Level) -> Text {
+    let time = |ms: f64| Unit::Milliseconds.format(ms);
+    let time = match (level.task_ms().filter(|_| level.is_whole()).map(time), level.latency_ms.p50.map(time)) {
+        _ if level.mostly_failed() => return text!("most steps fail", "多数步骤失败"),
+        (Some(Text { en, zh }), _) => text!("a task takes {en}", "每个任务用时 {zh}"),
+        (None, Some(Text { en, zh })) => text!("a step takes {en}", "每步用时 {zh}"),
+        (None, None) => return text!("no step was timed", "没有步骤被计时"),
+    };
+    let (Text { en, zh }, Level { errors, requests, .. }) = (&time, level);
+    match errors {
+        0 => time,
+        _ => text!("{en} and {errors} of {requests} steps fail", "{zh}，且 {requests} 步中有 {errors} 步失败"),
+    }
+}
+
+/// What the times alone show.
+fn symptom(strain: &Strain) -> Option<Text> {
+    if !strain.waits(WAITING) {
+        return strain.is_slower().then(|| text!("The agents slow each other down.", "智能体之间相互拖慢。"));
+    }
+    Some(match strain.cache_shares() {
+        Some(_) => {
+            text!("Steps then wait their turn, although the cache still works.", "此时步骤需要排队，但缓存仍然有效。")
+        }
+        None => text!(
+            "Steps then wait longer to start; the server does not show whether for a slot or for want of cache.",
+            "此时步骤要等更久才开始；服务器未显示原因是槽位不足还是缓存不足。"
+        ),
+    })
+}
