@@ -51,3 +51,6 @@ async function answerMs(action, isShown) {
   // Other threads paint a frame. Where they are slow, that shows only in the lateness of those that follow.
   return Math.max(ends[0], ends.at(-1) - LATER_FRAMES * FRAME_MS);
 }
+
+/** Gives the milliseconds, or what went wrong, which the driver would not pass on. */
+const timed = (action, isShown) => answerMs(action, isShown).catch((error) => error.message);

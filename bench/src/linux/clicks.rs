@@ -39,8 +39,9 @@ pub fn time_in_turn(window: &Window, steps: &[(String, String)]) -> Vec<Vec<f64>
     let mut times = vec![Vec::new(); steps.len()];
     for _ in 0..TIMES {
         for ((action, shown), times) in steps.iter().zip(&mut times) {
-            let script = format!("{FIND}\n{ANSWER}\nreturn answerMs(() => ({action}), () => ({shown}))");
-            times.extend(window.eval(&script).as_f64());
+            let script = format!("{FIND}\n{ANSWER}\nreturn timed(() => ({action}), () => ({shown}))");
+            let answer = window.eval(&script);
+            times.push(answer.as_f64().unwrap_or_else(|| panic!("{action}: {answer}")));
         }
     }
     times

@@ -29,7 +29,7 @@ pub enum Size {
 pub struct Fixture {
     pub home: Home,
     core: Core,
-    /// Words in a step, and the runs or the folder that they stand for.
+    /// Words in a step, and the runs that they stand for.
     ids: Vec<(&'static str, String)>,
     times: u64,
     _server: Simulator,
@@ -55,7 +55,6 @@ impl Fixture {
         }
         scene.home.write("orders.csv", suite(200 * times));
         scene.time("suites add orders.csv")?;
-        scene.ids.push(("HOME", scene.home.path().display().to_string()));
         let monitor = scene.add_monitors(times)?.remove(0);
         scene.add_past(months)?;
 

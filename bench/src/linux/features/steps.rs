@@ -29,11 +29,6 @@ pub const CLICKS: &[Click] = &[
     ("Result: open a stored test", "press('tbody td.name')", "Longest pause"),
     ("Result: other weights", "choose('Weights', 'agent')", ""),
     ("Result: report as HTML", "call('run_as_text', { id: 'TEST', format: 'html', language: 'en' })", ""),
-    (
-        "Result: save as PNG",
-        "call('export_run', { id: 'TEST', format: 'png', look: { width: 860, dark: false, language: 'en' }, save_to: 'HOME/test.png' })",
-        "",
-    ),
     ("Result: back", "click('Back')", "Tick two runs"),
     ("History: comparisons", "choose('Kind', 'comparison')", ""),
     ("Comparison: open a stored one", "press('tbody td.name')", "Longest pause"),

@@ -72,25 +72,27 @@ pub fn set_prices(core: &Core, prices: &[(ModelRef, Option<Price>)]) -> Result<(
     })
 }
 
-/// Looks up many models, reading each listing and the catalogue once. It contacts nobody.
+/// Looks up many models, reading each provider, each listing and the catalogue once. It contacts nobody.
 pub struct Prices<'a> {
     core: &'a Core,
+    providers: HashMap<String, Result<Provider>>,
     listings: HashMap<String, HashMap<String, ListedModel>>,
     catalogue: Option<Catalogue>,
 }
 
 impl<'a> Prices<'a> {
     pub fn new(core: &'a Core) -> Self {
-        Self { core, listings: HashMap::new(), catalogue: None }
+        Self { core, providers: HashMap::new(), listings: HashMap::new(), catalogue: None }
     }
 
     pub fn of(&mut self, model: &ModelRef) -> Result<Option<Tariff>> {
-        self.tariff(&self.core.provider(&model.provider)?, &model.model)
+        let provider = self.known(&model.provider)?;
+        self.tariff(&provider, &model.model)
     }
 
     /// Takes a provider that is gone too, whose models keep the prices that the user gave them.
     pub fn describe(&mut self, model: &ModelRef) -> Result<ModelPrice> {
-        let tariff = self.tariff(&self.provider(&model.provider, ""), &model.model)?;
+        let tariff = self.at(model, "")?;
         let source = tariff.as_ref().map_or_else(|| text!("unknown", "未知"), |tariff| tariff.source.name());
         Ok(ModelPrice { provider: provider_id(self.core, model), model: model.model.clone(), tariff, source })
     }
@@ -108,7 +110,7 @@ impl<'a> Prices<'a> {
 
     /// As [`Self::of`], but first asks a provider whose models were never listed.
     pub fn learn(&mut self, model: &ModelRef) -> Result<Option<Tariff>> {
-        let id = self.core.provider(&model.provider)?.id;
+        let id = self.known(&model.provider)?.id;
         if !self.listings.contains_key(&id) && self.of(model)?.is_none() && self.listing(&id)?.is_empty() {
             // A provider that has no listing has no price in it either.
             self.core.list_models(&model.provider).ok();
@@ -123,26 +125,32 @@ impl<'a> Prices<'a> {
 
     /// The price of a model that was reached at `url`, even if its provider is gone or was never saved.
     pub fn at(&mut self, model: &ModelRef, url: &str) -> Result<Option<Tariff>> {
-        self.tariff(&self.provider(&model.provider, url), &model.model)
+        let provider = self.provider(&model.provider, url);
+        self.tariff(&provider, &model.model)
     }
 
     /// As [`Self::of_result`], but never the user's own price.
     pub(crate) fn published_for(&mut self, result: &ModelResult) -> Result<Option<Tariff>> {
-        self.published(&self.provider(&result.target.provider, &result.url), &result.target.model)
+        let provider = self.provider(&result.target.provider, &result.url);
+        self.published(&provider, &result.target.model)
     }
 
     /// The model's context size, where its provider or the catalogue states one.
     pub fn context_tokens(&mut self, model: &ModelRef) -> Result<Option<u32>> {
-        let provider = self.core.provider(&model.provider)?;
+        let provider = self.known(&model.provider)?;
         match self.listing(&provider.id)?.get(&model.model).and_then(|listed| listed.context_tokens) {
             None => Ok(self.catalogued(&provider, &model.model)?.context_tokens),
             listed => Ok(listed),
         }
     }
 
+    fn known(&mut self, id: &str) -> Result<Provider> {
+        self.providers.entry(id.into()).or_insert_with(|| self.core.provider(id)).clone()
+    }
+
     /// A stored run's provider may be gone, or have been named by its URL alone.
-    fn provider(&self, id: &str, url: &str) -> Provider {
-        self.core.provider(id).unwrap_or_else(|_| {
+    fn provider(&mut self, id: &str, url: &str) -> Provider {
+        self.known(id).unwrap_or_else(|_| {
             let preset = Url::parse(url).ok().and_then(|url| Preset::at(&url)).map(|preset| preset.id.clone());
             let mut unsaved = Provider::default();
             (unsaved.id, unsaved.url, unsaved.preset) = (id.into(), url.into(), preset);

@@ -48,9 +48,9 @@ fn a_png_drawn_in_bands_is_its_svg_drawn_whole() {
     let mut whole = Pixmap::new(2 * tree.size().width() as u32, 2 * tree.size().height() as u32).unwrap();
     resvg::render(&tree, resvg::tiny_skia::Transform::from_scale(2.0, 2.0), &mut whole.as_mut());
     assert_eq!((in_bands.width(), in_bands.height()), (whole.width(), whole.height()));
-    // An edge's smoothing moves by a step where its shape is cut by a band.
+    // Colours are rounded once here, and twice there.
     let furthest = in_bands.data().iter().zip(whole.data()).map(|(one, other)| one.abs_diff(*other)).max();
-    assert!(furthest < Some(80), "{furthest:?}");
+    assert!(furthest < Some(8), "{furthest:?}");
 }
 
 #[test]
