@@ -32,6 +32,13 @@ function choose(label, option) {
   list.dispatchEvent(new Event("change", { bubbles: true }));
 }
 
+/** Only the answer to its question is timed. */
+async function clickAndConfirm(name, answer) {
+  click(name);
+  while (!$("dialog[open]")) await new Promise(requestAnimationFrame);
+  click(answer);
+}
+
 function fill(label, text) {
   const field = found(find("input", label), label);
   field.value = text;
