@@ -7,6 +7,7 @@ pub type Click = (&'static str, &'static str, &'static str);
 pub const CLICKS: &[Click] = &[
     ("Overview: open", "go('Overview')", "Test them again"),
     ("Overview: an endpoint's page", "press('tbody td.name')", "Its newest runs"),
+    ("Overview: back", "click('Back')", "Test them again"),
     ("History: open", "go('History')", "Tick two runs"),
     ("History: older runs", "click('Older')", ""),
     ("History: one model", "choose('Model', 'model-0003')", "Clear filters"),
