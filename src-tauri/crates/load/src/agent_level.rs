@@ -9,6 +9,10 @@ use ts_rs::TS;
 
 /// A wait that grew by less than this share of a step makes no agent noticeably slower.
 const NOTICEABLE_WAIT: f64 = 0.1;
+/// One that grew by this share of a step, and so many times its usual scatter, need not have multiplied.
+const LONG_WAIT: f64 = 0.15;
+const STANDS_OUT: f64 = 5.0;
+const FEWEST_WAITS: u32 = 6;
 const CLEARLY_SLOWER: f64 = 1.5;
 const MORE_FAILURES: f64 = 0.03;
 /// A cache that never held this share of the input had nothing to lose.
@@ -74,16 +78,31 @@ impl Strain<'_> {
     /// `factor` is how many times its best the wait must be.
     pub fn is_too_much(&self, factor: f64) -> bool {
         let has_lost_cache = self.cache_shares().is_some_and(|(now, best)| now < CACHE_LOST * best);
-        self.waits(factor) || self.is_slower() || self.fails() || has_lost_cache
+        self.waits(factor) || self.lacks_slots() || self.is_slower() || self.fails() || has_lost_cache
     }
 
     pub fn waits(&self, factor: f64) -> bool {
         let wait_ms = |level: &Level| level.agents.as_ref()?.usual_wait_ms;
-        let noticeable_ms =
-            LEAST_RISE_MS.max(NOTICEABLE_WAIT * self.least(|level| level.latency_ms.p50).unwrap_or(0.0));
-        wait_ms(self.level)
-            .zip(self.least(wait_ms))
-            .is_some_and(|(ms, best)| ms >= (factor * best).max(best + noticeable_ms))
+        let step_ms = self.least(|level| level.latency_ms.p50).unwrap_or(0.0);
+        wait_ms(self.level).zip(self.least(wait_ms)).is_some_and(|(ms, best)| {
+            let is_many_times = ms >= factor * best && ms - best >= NOTICEABLE_WAIT * step_ms;
+            let stands_out = self.scatter_ms().is_some_and(|scatter| ms - best >= STANDS_OUT * scatter);
+            ms - best >= LEAST_RISE_MS && (is_many_times || (stands_out && ms - best >= LONG_WAIT * step_ms))
+        })
+    }
+
+    /// How far warm waits scatter without a queue. Unknown where replies come whole, with their writing in the wait.
+    fn scatter_ms(&self) -> Option<f64> {
+        let streamed = self.lighter.iter().filter(|level| 2 * level.time_per_token_ms.count > level.ttft_ms.count);
+        let waits = streamed.filter_map(|level| Some(&level.agents.as_ref()?.warm_ttft_ms));
+        let scatter = |waits: &Distribution| Some(waits.p90? - waits.p50?).filter(|_| waits.count >= FEWEST_WAITS);
+        waits.filter_map(scatter).reduce(f64::max)
+    }
+
+    /// By the server's own word.
+    fn lacks_slots(&self) -> bool {
+        let queueing = self.level.server.as_ref().filter(|server| server.waiting > 0);
+        queueing.and_then(|server| server.slots).is_some_and(|slots| f64::from(slots) < self.level.level)
     }
 
     /// A level that was cut short has more than its share of first steps.

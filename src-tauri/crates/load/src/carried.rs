@@ -6,7 +6,7 @@ use tokenpace_base::{Text, Unit, text};
 impl ModelSweep {
     /// The first level that was too much: by the target if there is one, and else by the knee.
     pub(crate) fn too_much(&self, plan: &LoadPlan) -> Option<&Level> {
-        let is_cut = |level: &Level| level.prompt_cut.is_some() && !plan.sweep.is_of_load();
+        let is_cut = |level: &Level| level.prompt_cut.is_some() && plan.sweep.is_about_length();
         self.levels.iter().find(|level| match plan.target {
             Some(_) => level.meets_target == Some(false) || is_cut(level),
             None => self.is_past_knee(level) || level.mostly_failed() || is_cut(level),
@@ -21,11 +21,11 @@ impl ModelSweep {
     pub(crate) fn most_carried(&self, plan: &LoadPlan) -> Option<f64> {
         if plan.sweep == Sweep::Agents && !self.finishes_tasks() {
             return None;
-        } else if plan.target.is_some() {
-            return self.capacity;
         }
         let too_much = self.too_much(plan).map_or(f64::INFINITY, |level| level.level);
-        self.levels.iter().rfind(|level| level.level < too_much && level.is_whole()).map(|level| level.level)
+        let is_on_target = |level: f64| plan.target.is_none() || Some(level) <= self.capacity;
+        let whole = self.levels.iter().filter(|level| level.is_whole()).map(|level| level.level);
+        whole.rev().find(|level| *level < too_much && is_on_target(*level))
     }
 
     fn finishes_tasks(&self) -> bool {
@@ -45,8 +45,12 @@ impl ModelSweep {
             return [none].into_iter().chain(why).reduce(Text::then);
         }
         let too_much = self.too_much(plan);
-        let target = plan.target.map(|target| target.describe()).map(|Text { en, zh }| {
-            text!("The target is that after a task's first step, {en}.", "目标是：任务的第一步之后，{zh}。")
+        let target = plan.target.map(|target| {
+            text!(
+                "The target is that after a task's first step, {}.",
+                "目标是：任务的第一步之后，{}。",
+                target.describe()
+            )
         });
         let answer = match self.carries.and_then(|level| self.at(level)) {
             Some(carried) => answer(carried, too_much),
@@ -65,34 +69,34 @@ impl ModelSweep {
         let lighter = &self.levels[..self.levels.partition_point(|other| other.level < level.level)];
         let (strain, at) = (Strain { level, lighter }, plan.sweep.describe(level.level));
         let eviction = strain.eviction().map(|(now, best)| {
-            let (Text { en, zh }, now, best) = (&at, Unit::Share.format(now), Unit::Share.format(best));
+            let (now, best) = (Unit::Share.format(now), Unit::Share.format(best));
             text!(
-                "The prefix cache cannot hold the contexts of {en}: the share of input that it served fell from {best} to {now}.",
-                "前缀缓存容纳不下 {zh}的上下文：输入的缓存命中率从 {best} 降到了 {now}。"
+                "The prefix cache cannot hold the contexts of {at}: the share of input that it served fell from {best} to {now}.",
+                "前缀缓存容纳不下 {at}的上下文：输入的缓存命中率从 {best} 降到了 {now}。"
             )
         });
         // Failures and our own lateness have sentences of their own, which an empty queue would only blur.
         let is_unexplained = eviction.is_none() && level.errors == 0 && !level.client_limited && !level.queued();
         let queue = level.server.as_ref().filter(|server| server.shows_a_limit() || is_unexplained);
-        let told = eviction.into_iter().chain(queue.map(|server| server.reason(at.clone()))).reduce(Text::then);
+        let told = eviction.into_iter().chain(queue.map(|server| server.reason(&at))).reduce(Text::then);
         told.or_else(|| level.agents.as_ref().and_then(|_| symptom(&strain)))
     }
 }
 
 fn answer(carried: &Level, too_much: Option<&Level>) -> Text {
-    let (Text { en, zh }, Text { en: pace, zh: pace_zh }) = (Sweep::Agents.describe(carried.level), pace(carried));
+    let (agents, pace) = (Sweep::Agents.describe(carried.level), pace(carried));
     let Some(next) = too_much else {
         return text!(
-            "It carries at least {en} at once, where {pace}; its limit was not found.",
-            "它至少能同时承载 {zh}，此时{pace_zh}；尚未测到它的极限。"
+            "It carries at least {agents} at once, where {pace}; its limit was not found.",
+            "它至少能同时承载 {agents}，此时{pace}；尚未测到它的极限。"
         );
     };
-    let (more, Text { en: then, zh: then_zh }) = (next.level, self::pace(next));
+    let (more, then) = (next.level, self::pace(next));
     let between =
         (more - carried.level > 1.0).then(|| text!("Numbers between were not measured.", "两者之间的数量未测量。"));
     let answer = text!(
-        "It carries {en} at once, where {pace}; with {more}, {then}.",
-        "它能同时承载 {zh}，此时{pace_zh}；增至 {more} 个时，{then_zh}。"
+        "It carries {agents} at once, where {pace}; with {more}, {then}.",
+        "它能同时承载 {agents}，此时{pace}；增至 {more} 个时，{then}。"
     );
     [answer].into_iter().chain(between).reduce(Text::then).unwrap_or_default()
 }
@@ -101,14 +105,14 @@ fn pace(level: &Level) -> Text {
     let time = |ms: f64| Unit::Milliseconds.format(ms);
     let time = match (level.task_ms().filter(|_| level.is_whole()).map(time), level.latency_ms.p50.map(time)) {
         _ if level.mostly_failed() => return text!("most steps fail", "多数步骤失败"),
-        (Some(Text { en, zh }), _) => text!("a task takes {en}", "每个任务用时 {zh}"),
-        (None, Some(Text { en, zh })) => text!("a step takes {en}", "每步用时 {zh}"),
+        (Some(task), _) => text!("a task takes {task}", "每个任务用时 {task}"),
+        (None, Some(step)) => text!("a step takes {step}", "每步用时 {step}"),
         (None, None) => return text!("no step was timed", "没有步骤被计时"),
     };
-    let (Text { en, zh }, Level { errors, requests, .. }) = (&time, level);
+    let Level { errors, requests, .. } = level;
     match errors {
         0 => time,
-        _ => text!("{en} and {errors} of {requests} steps fail", "{zh}，且 {requests} 步中有 {errors} 步失败"),
+        _ => text!("{time} and {errors} of {requests} steps fail", "{time}，且 {requests} 步中有 {errors} 步失败"),
     }
 }
 

@@ -41,8 +41,7 @@ impl Contest {
             Some(most) => judge.lead(best, most, others),
         };
         let left_out = (!absent.is_empty()).then(|| {
-            let Text { en, zh } = names(&absent);
-            text!("That leaves out {en}, of which nothing was measured.", "不含 {zh}：未测得其任何数据。")
+            text!("That leaves out {}, of which nothing was measured.", "不含 {}：未测得其任何数据。", names(&absent))
         });
         let winner = (has_won && absent.is_empty()).then(|| best.name.clone());
         Some(Self { sentence: [sentence].into_iter().chain(left_out).reduce(Text::then)?, winner })
@@ -54,19 +53,18 @@ impl Judge<'_> {
     fn lead(&self, best: &ModelSweep, most: f64, others: &[&ModelSweep]) -> (Text, bool) {
         let unbeaten = others.iter().find(|other| self.proof(best, most, other).is_none());
         let rival = unbeaten.unwrap_or(&others[0]);
-        let (name, other, Text { en, zh }) = (&best.name, &rival.name, self.reach(best));
-        let Text { en: less, zh: less_zh } = self.reach(rival);
-        if let Some(Text { en: proof, zh: proof_zh }) = self.proof(best, most, rival) {
+        let (name, other, more, less) = (&best.name, &rival.name, self.reach(best), self.reach(rival));
+        if let Some(proof) = self.proof(best, most, rival) {
             let sentence = text!(
-                "{name} carries the most: {en}, where {other} carries {less}. The lead is beyond chance: {proof}.",
-                "{name} 承载最多：{zh}，而 {other} 为 {less_zh}。这一领先并非偶然：{proof_zh}。"
+                "{name} carries the most: {more}, where {other} carries {less}. The lead is beyond chance: {proof}.",
+                "{name} 承载最多（{more}），超过 {other}（{less}）。这一领先并非偶然：{proof}。"
             );
             return (sentence, true);
         }
         let doubt = if !rival.too_much(self.plan).is_some_and(|level| level.level <= most && is_sound(level)) {
             text!("But the limit of {other} was not measured in full.", "但 {other} 的极限未被完整测量。")
         } else if self.plan.target.is_some() {
-            text!("That may be chance; more requests would tell.", "这可能出于偶然；增加请求数即可分辨。")
+            text!("That may be chance; longer levels would tell.", "这可能出于偶然；加长每一档即可分辨。")
         } else {
             text!(
                 "But {other} is not clearly slower under that load; a target would hold both to one standard.",
@@ -74,22 +72,22 @@ impl Judge<'_> {
             )
         };
         let facts = text!(
-            "No clear winner: {name} carries {en}, and {other} {less}.",
-            "没有明确的胜者：{name} 承载 {zh}，{other} 为 {less_zh}。"
+            "No clear winner: {name} carries {more}, and {other} {less}.",
+            "没有明确的胜者：{name}（{more}）的承载量高于 {other}（{less}）。"
         );
         (facts.then(doubt), false)
     }
 
     fn tie(&self, tied: &[&ModelSweep], most: f64) -> Text {
-        let (Text { en: all, zh: all_zh }, Text { en, zh }) = (names(tied), self.plan.sweep.describe(most));
+        let (all, load) = (names(tied), self.plan.sweep.describe(most));
         let tie = if !self.plan.sweep.is_of_load() {
-            text!("{all} each get as far as {en}.", "{all_zh} 都能达到 {zh}。")
+            text!("{all} each get as far as {load}.", "{all} 都能达到 {load}。")
         } else if tied.iter().all(|model| model.too_much(self.plan).is_some()) {
-            text!("No winner: {all} each carry {en}.", "没有胜者：{all_zh} 都能承载 {zh}。")
+            text!("No winner: {all} each carry {load}.", "没有胜者：{all} 都能承载 {load}。")
         } else {
             text!(
-                "No winner: {all} each carry at least {en}; higher levels may tell them apart.",
-                "没有胜者：{all_zh} 都至少能承载 {zh}；更高的档位或许能分出高下。"
+                "No winner: {all} each carry at least {load}; higher levels may tell them apart.",
+                "没有胜者：{all} 都至少能承载 {load}；更高的档位或许能分出高下。"
             )
         };
         let quickest = tied.iter().find_map(|model| {
@@ -99,19 +97,22 @@ impl Judge<'_> {
                 rest.map(|other| other.at(most).filter(|level| is_sound(level))).collect::<Option<_>>()?;
             rest.sort_by(|a, b| a.latency_ms.mean.unwrap_or(0.0).total_cmp(&b.latency_ms.mean.unwrap_or(0.0)));
             let proofs: Vec<Text> = rest.iter().map(|other| self.quicker(own, other)).collect::<Option<_>>()?;
-            let (name, Text { en, zh }) = (&model.name, proofs.first()?);
-            Some(text!("There {name} is the quickest, beyond chance: {en}.", "此时 {name} 最快，且并非偶然：{zh}。"))
+            let (name, proof) = (&model.name, proofs.first()?);
+            Some(text!(
+                "There {name} is the quickest, beyond chance: {proof}.",
+                "此时 {name} 最快，且并非偶然：{proof}。"
+            ))
         });
         tie.then(quickest.unwrap_or(text!("None is clearly the quickest there.", "此时没有哪个明显最快。")))
     }
 
     fn reach(&self, model: &ModelSweep) -> Text {
-        let Some(Text { en, zh }) = model.carries.map(|level| self.plan.sweep.describe(level)) else {
-            return text!("none of the levels", "0");
+        let Some(load) = model.carries.map(|level| self.plan.sweep.describe(level)) else {
+            return text!("none of the levels", "任何一档都不行");
         };
         match model.too_much(self.plan) {
-            Some(_) => text!("up to {en}", "{zh}"),
-            None => text!("at least {en}", "{zh}或以上"),
+            Some(_) => text!("up to {load}", "{load}"),
+            None => text!("at least {load}", "至少 {load}"),
         }
     }
 
@@ -120,16 +121,16 @@ impl Judge<'_> {
         let too_much = other.too_much(self.plan)?.level;
         other.levels.iter().rev().filter(|theirs| (too_much..=most).contains(&theirs.level)).find_map(|theirs| {
             let ours = best.levels.iter().find(|ours| ours.level >= theirs.level).filter(|ours| is_sound(ours))?;
-            let (Text { en: at, zh: at_zh }, name) = (self.plan.sweep.describe(theirs.level), &other.name);
-            let does_not_fit = !self.plan.sweep.is_of_load() || theirs.agents.is_some();
-            let Text { en, zh } = if does_not_fit && (theirs.prompt_cut.is_some() || theirs.too_long > 0) {
+            let (at, name) = (self.plan.sweep.describe(theirs.level), &other.name);
+            let does_not_fit = theirs.prompt_cut.is_some() || theirs.too_long > 0;
+            let proof = if does_not_fit && self.plan.sweep.is_about_length() {
                 text!("{name} cannot hold the prompt", "{name} 容纳不下提示词")
             } else if is_sound(theirs) {
                 shares_apart(ours, theirs).or_else(|| self.quicker(ours, theirs))?
             } else {
                 return None;
             };
-            Some(text!("at {at} {en}", "{at_zh}时，{zh}"))
+            Some(text!("at {at} {proof}", "{at}时，{proof}"))
         })
     }
 
@@ -140,18 +141,15 @@ impl Judge<'_> {
             let shift = Shift::between(own, other, self.tests);
             let is_clear = shift.ratio >= CLEAR_LEAD && shift.against(0.0, Better::Lower) == AgainstMargin::Worse;
             let [own, other] = [own, other].map(|times| Unit::Milliseconds.format(times.median));
-            is_clear.then(|| Text {
-                en: format!("{} against {}", own.en, other.en),
-                zh: format!("{}，对方为 {}", own.zh, other.zh),
-            })
+            is_clear.then(|| text!("{own} against {other}", "{own}，对方为 {other}"))
         };
         let first_token = lead(|level| level.agents.as_ref().map_or(&level.ttft_ms, |agents| &agents.warm_ttft_ms))
-            .map(|Text { en, zh }| text!("its first token takes {en}", "其首 token 用时 {zh}"));
+            .map(|times| text!("its first token takes {times}", "其首 token 用时 {times}"));
         if !self.plan.sweep.is_of_load() {
             return first_token;
         }
         let each_token = lead(|level| &level.time_per_token_ms)
-            .map(|Text { en, zh }| text!("each of its tokens takes {en}", "其每个 token 用时 {zh}"));
+            .map(|times| text!("each of its tokens takes {times}", "其每个 token 用时 {times}"));
         first_token.or(each_token).filter(|_| theirs.time_over(ours) >= Some(CLEAR_LEAD))
     }
 }

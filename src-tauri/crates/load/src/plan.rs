@@ -65,6 +65,11 @@ impl Sweep {
         }
     }
 
+    /// Whether a level whose prompts do not fit is one that the model cannot do.
+    pub(crate) fn is_about_length(self) -> bool {
+        self == Self::Context || self.grows_conversations()
+    }
+
     fn grows_conversations(self) -> bool {
         matches!(self, Self::Conversation | Self::Agents)
     }

@@ -66,34 +66,34 @@ impl ServerLoad {
     }
 
     /// What held requests up at that level.
-    pub(crate) fn reason(&self, Text { en: at, zh: at_zh }: Text) -> Text {
+    pub(crate) fn reason(&self, at: &Text) -> Text {
         let Self { running, waiting, .. } = self;
-        let Text { en: cache, zh: cache_zh } = self.kv_cache_share.map_or_else(Text::default, |share| {
+        let cache = self.kv_cache_share.map_or_else(Text::default, |share| {
             text!(", with {} of its KV cache in use", "，KV 缓存已用 {}", Unit::Share.format(share))
         });
         if self.is_out_of_cache() {
-            let Text { en: put_back, zh: put_back_zh } = match self.preemptions {
+            let put_back = match self.preemptions {
                 Some(count @ 1..) => text!(", and had to set {count} aside", "，另有 {count} 次请求被抢占"),
                 _ => Text::default(),
             };
             text!(
                 "The server's KV cache is full: at {at} it ran {running} while {waiting} waited{cache}{put_back}.",
-                "服务器的 KV 缓存已满：{at_zh}时，{running} 个请求在运行、{waiting} 个在等待{cache_zh}{put_back_zh}。"
+                "服务器的 KV 缓存已满：{at}时，{running} 个请求在运行、{waiting} 个在等待{cache}{put_back}。"
             )
         } else if let Some(slots) = self.slots.filter(|_| *waiting > 0) {
             text!(
                 "Requests wait for a free slot: at {at} the server ran {slots} while {waiting} waited{cache}.",
-                "请求在等待空闲槽位：{at_zh}时，服务器有 {slots} 个请求在运行、{waiting} 个在等待{cache_zh}。"
+                "请求在等待空闲槽位：{at}时，服务器有 {slots} 个请求在运行、{waiting} 个在等待{cache}。"
             )
         } else if *waiting > 0 {
             text!(
                 "Requests wait in the server's queue: at {at} it ran up to {running}, and up to {waiting} waited{cache}.",
-                "请求在服务器的队列中等待：{at_zh}时，最多 {running} 个在运行、{waiting} 个在等待{cache_zh}。"
+                "请求在服务器的队列中等待：{at}时，最多 {running} 个在运行、{waiting} 个在等待{cache}。"
             )
         } else {
             text!(
                 "The server has no queue: at {at} it ran {running}{cache}. So the limit is its computing speed, or lies in front of it.",
-                "服务器没有排队：{at_zh}时，{running} 个请求在运行{cache_zh}。因此瓶颈是它的算力，或在请求到达它之前。"
+                "服务器没有排队：{at}时，{running} 个请求在运行{cache}。因此瓶颈是它的算力，或在请求到达它之前。"
             )
         }
     }

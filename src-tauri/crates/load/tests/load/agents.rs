@@ -2,6 +2,7 @@ use crate::*;
 use std::collections::BTreeMap;
 use tokenpace_cost::{Price, set_price};
 use tokenpace_load::{AgentFigures, AgentTask, Distribution, PrefixCache, Sweep, SweepEstimate, Target, knee};
+use tokenpace_load::{Reading, ServerLoad};
 use tokenpace_sim::{Cache, Failure};
 
 fn agent_model() -> Model {
@@ -128,6 +129,8 @@ struct Server {
     slots: usize,
     holds: usize,
     cold_ms: f64,
+    /// Of every first token.
+    delay_ms: f64,
     writing_ms: f64,
 }
 
@@ -146,7 +149,9 @@ impl Server {
             held.insert(0, agent);
             held.truncate(self.holds);
             let mut varied = |ms: f64| ms * (0.9 + 0.2 * random.f64());
-            let first_at = asks_at[agent].max(free_at[slot]) + varied(self.cold_ms / if is_warm { 20.0 } else { 1.0 });
+            let first_at = asks_at[agent].max(free_at[slot])
+                + self.delay_ms
+                + varied(self.cold_ms / if is_warm { 20.0 } else { 1.0 });
             free_at[slot] = first_at + varied(self.writing_ms);
             waits[done[agent]].push(first_at - asks_at[agent]);
             latencies.push(free_at[slot] - asks_at[agent]);
@@ -159,7 +164,12 @@ impl Server {
             requests: latencies.len() as u32,
             ttft_ms: Distribution::of(&mut waits.concat()),
             latency_ms: Distribution::of(&mut latencies),
-            agents: Some(AgentFigures { usual_wait_ms: Distribution::of(&mut means).p50, ..AgentFigures::default() }),
+            time_per_token_ms: Distribution::of(&mut vec![self.writing_ms / 200.0; latencies.len()]),
+            agents: Some(AgentFigures {
+                usual_wait_ms: Distribution::of(&mut means).p50,
+                warm_ttft_ms: Distribution::of(&mut waits[1..].concat()),
+                ..AgentFigures::default()
+            }),
             ..Level::default()
         }
     }
@@ -171,7 +181,8 @@ fn by_time_alone_the_knee_is_the_slots_or_the_cache_whichever_is_less() {
     for _ in 0..300 {
         let (limit, writing_ms) = (random.usize(2..=7), 2000.0 + 6000.0 * random.f64());
         let (slots, holds) = if random.bool() { (limit, 64) } else { (64, limit) };
-        let server = Server { slots, holds, cold_ms: writing_ms * (0.3 + 1.5 * random.f64()), writing_ms };
+        let server =
+            Server { slots, holds, delay_ms: 0.0, cold_ms: writing_ms * (0.3 + 1.5 * random.f64()), writing_ms };
         let levels = [1, limit, limit + 1, 2 * limit].map(|agents| server.level(agents, &mut random));
         let case = format!("{slots} slots, {holds} held, {:.0} + {writing_ms:.0} ms", server.cold_ms);
         assert_eq!((knee(&levels), knee(&levels[..2])), (Some(limit as f64), None), "{case}");
@@ -179,9 +190,26 @@ fn by_time_alone_the_knee_is_the_slots_or_the_cache_whichever_is_less() {
 }
 
 #[test]
+fn one_agent_too_many_shows_behind_a_long_steady_delay_and_in_the_servers_own_queue() {
+    let (server, mut random) = (
+        Server { slots: 4, holds: 64, delay_ms: 3000.0, cold_ms: 900.0, writing_ms: 900.0 },
+        fastrand::Rng::with_seed(1),
+    );
+    assert_eq!(knee(&[1, 4, 5].map(|agents| server.level(agents, &mut random))), Some(4.0));
+
+    let mut levels = [1, 30, 31].map(|agents| Server { slots: 30, ..server }.level(agents, &mut random));
+    assert_eq!(knee(&levels), None, "a thirtieth slower");
+    let reading = Reading::of("llamacpp:requests_processing 30\nllamacpp:requests_deferred 1", "m").unwrap();
+    levels[2].server = ServerLoad::of(&[reading; 2], None);
+    assert_eq!(knee(&levels), Some(30.0));
+}
+
+#[test]
 fn a_server_that_turns_the_surplus_away_does_not_carry_it() {
-    let (server, mut random) =
-        (Server { slots: 64, holds: 64, cold_ms: 900.0, writing_ms: 900.0 }, fastrand::Rng::with_seed(1));
+    let (server, mut random) = (
+        Server { slots: 64, holds: 64, delay_ms: 0.0, cold_ms: 900.0, writing_ms: 900.0 },
+        fastrand::Rng::with_seed(1),
+    );
     let mut knee_with = |errors| {
         knee(
             &[(1, 0), (4, 0), (5, errors)]
