@@ -35,9 +35,9 @@ impl Work {
             (Self::Sweep { plan: a, prompts: earlier }, Self::Sweep { plan: b, prompts: later }) => vec![
                 (a.sweep != b.sweep, text!("what is swept", "扫描的对象")),
                 (earlier != later || a.input_tokens != b.input_tokens, prompt),
-                (a.max_tokens != b.max_tokens || a.task.max_tokens != b.task.max_tokens, cap),
+                (a.cap() != b.cap(), cap),
                 (
-                    (a.task.context, a.task.steps) != (b.task.context, b.task.steps),
+                    a.sweep == Sweep::Agents && (a.task.context, a.task.steps) != (b.task.context, b.task.steps),
                     text!("the agents' task", "智能体的任务"),
                 ),
                 (!a.has_lengths_of(b), text!("the trace or the lengths", "流量记录或长度设置")),

@@ -1,6 +1,6 @@
 //! A sweep of agents: each works through the agent race's task, in a conversation of its own.
 
-use crate::{Level, LoadPlan, PrefixCache, driver::Driver, stop::Stop};
+use crate::{Level, LoadPlan, PrefixCache, Sweep, driver::Driver, stop::Stop};
 use serde::{Deserialize, Serialize};
 use tokenpace_agent::{Conversation, Options, Script};
 use tokenpace_base::{Error, Result, text};
@@ -65,6 +65,11 @@ impl AgentTask {
 }
 
 impl LoadPlan {
+    /// The cap on output tokens that was asked for.
+    pub fn cap(&self) -> u32 {
+        if self.sweep == Sweep::Agents { self.task.options().cap() } else { self.max_tokens }
+    }
+
     pub(crate) fn check_task(&self) -> Result<()> {
         let problem = if !self.prompts.is_empty() || self.input_tokens.is_some() {
             text!(

@@ -66,6 +66,7 @@ class SweepForm {
       least_output_tokens: isWritten ? options.least_output_tokens : null,
       fixed_replies: options.fixed_replies && isWritten,
       concurrency: sweep === "concurrency" || isAgents ? null : options.concurrency,
+      task: { ...options.task },
       cache: isAgents ? null : options.cache,
       target: this.hasTarget ? target : null,
       search: options.search && this.hasTarget && isOfLoad(sweep),
