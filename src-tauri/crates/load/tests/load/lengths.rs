@@ -93,8 +93,9 @@ fn a_timed_level_finishes_its_open_requests_and_counts_only_what_came_in_time() 
 #[test]
 fn a_timed_level_goes_on_until_its_time_or_its_requests_end() {
     let rig = Rig::new(model());
+    let began = std::time::Instant::now();
     let level = rig.level(timed("2", 1.0));
-    assert!(level.is_whole() && level.duration_s > 0.9, "{level:?}");
+    assert!(level.is_whole() && began.elapsed().as_secs() >= 1, "{level:?}");
     assert_eq!(level.requests as usize, rig.simulator.generations().len());
     let few = rig.level(LoadPlan { requests: Some(4), ..timed("2", 600.0) });
     assert!(few.is_whole() && few.requests == 4, "{few:?}");
