@@ -86,7 +86,7 @@ impl Timings {
             ))
         })?;
         let work = match run.kind {
-            RunKind::Load => Work::Sweep { plan: run.plan, prompts: run.prompt_fingerprint },
+            RunKind::Load => Work::Sweep { plan: Box::new(run.plan), prompts: run.prompt_fingerprint },
             RunKind::Agent => Work::Race(run.options),
             _ => Work::Test(run.settings),
         };

@@ -10,7 +10,7 @@ pub enum Work {
     /// Also a comparison, or a monitor's check.
     Test(Settings),
     Sweep {
-        plan: LoadPlan,
+        plan: Box<LoadPlan>,
         prompts: Option<String>,
     },
     Race(Options),
@@ -18,7 +18,7 @@ pub enum Work {
 
 impl Work {
     pub fn sweep(plan: &LoadPlan) -> Self {
-        Self::Sweep { prompts: Prompt::fingerprint(&plan.prompts), plan: plan.clone() }
+        Self::Sweep { prompts: Prompt::fingerprint(&plan.prompts), plan: Box::new(plan.clone()) }
     }
 
     /// Why `later` cannot be held to this.
