@@ -42,17 +42,24 @@ const FRAME: &[(&str, &str)] = &[
     ("[env: ", "[环境变量："),
 ];
 
-/// Keeps one language of each description, in all subcommands too.
-pub fn in_one_language(command: Command) -> Command {
-    let command = match command.get_about().and_then(half) {
-        Some(about) => command.about(about),
-        None => command,
+/// Keeps one language of each description. To start quickly, it enters only the subcommands that `is_wanted` names.
+pub fn in_one_language(command: Command, is_wanted: &dyn Fn(&str) -> bool) -> Command {
+    let below = |sub: Command| {
+        let is_entered = sub.get_all_aliases().chain([sub.get_name()]).any(is_wanted);
+        if is_entered { in_one_language(sub, is_wanted) } else { about_in_one_language(sub) }
     };
-    let command = command.mut_args(flag_in_one_language).mut_subcommands(in_one_language);
+    let command = about_in_one_language(command).mut_args(flag_in_one_language).mut_subcommands(below);
     match language::current() {
         Language::En => command,
         // clap breaks lines only at spaces, so `in_chinese` does it.
         Language::Zh => command.term_width(0),
+    }
+}
+
+fn about_in_one_language(command: Command) -> Command {
+    match command.get_about().and_then(half) {
+        Some(about) => command.about(about),
+        None => command,
     }
 }
 

@@ -56,7 +56,7 @@ struct Cli {
 }
 
 fn definition() -> clap::Command {
-    help::in_one_language(Cli::command())
+    help::in_one_language(Cli::command(), &|_| true)
 }
 
 /// Refuses a test's flags before another command, which would ignore them.
@@ -74,8 +74,9 @@ fn check_order(definition: &clap::Command, matches: &clap::ArgMatches) -> Result
 
 fn run() -> Result<Exit> {
     language::settle()?;
-    let mut parser = definition();
-    let matches = parser.try_get_matches_from_mut(std::env::args_os());
+    let words: Vec<_> = std::env::args_os().collect();
+    let mut parser = help::in_one_language(Cli::command(), &|name| words.iter().any(|word| word == name));
+    let matches = parser.try_get_matches_from_mut(words);
     matches.iter().try_for_each(|matches| check_order(&parser, matches))?;
     drop(parser);
     let cli = match matches.and_then(|matches| Cli::from_arg_matches(&matches)) {

@@ -8,8 +8,7 @@ use tokenpace_sim::{Failure, Model, Simulator};
 use tokenpace_testkit::Home;
 
 /// Names, units and what is typed, which stay as they are in a Chinese sentence.
-const KEPT: &str =
-    "token ms tok Tokenpace OpenClaw Prometheus Webhook Ctrl lab demo chat none Demo en zh curl vLLM SGLang";
+const KEPT: &str = "token ms tok Tokenpace OpenClaw Prometheus Webhook Ctrl lab demo chat none Demo en zh curl vLLM SGLang Mooncake Azure BurstGPT";
 const KEPT_PHRASES: [&str; 3] = ["Claude Code", "The simulated model failed", "pass show nim"];
 
 fn chinese_home() -> Home {
@@ -85,6 +84,10 @@ fn every_command_and_flag_has_chinese_help() {
         }
     }
     assert!(faults.is_empty(), "each needs a `/// zh:` line, or a row in HEADINGS:\n{}", faults.join("\n"));
+    for call in ["help monitor add", "keys delete --help", "completions fish"] {
+        let said = tokenpace(&home, call).exits(0).out;
+        assert!(is_chinese(&said) && !said.contains("zh:") && !said.contains("Print help"), "{call}: {said}");
+    }
     assert!(!home.data().exists(), "help opens no database");
     for (command, page) in help_pages(&Home::new(), "", "Commands:") {
         assert!(!is_chinese(&page) && !page.contains("zh:"), "{command}: {page}");
@@ -98,6 +101,7 @@ fn no_english_is_left_in_what_the_commands_say() {
     let (mut home, server) = (chinese_home(), Simulator::options().key(KEY).start(models).unwrap());
     home.set("LAB_KEY", KEY);
     home.write("题目.csv", "prompt,expected\n法国的首都？,巴黎\n一加一？,2\n");
+    home.write("流量.csv", "Timestamp,Request tokens,Response tokens\n0,300,20\n1,0,0\n2,900,40\n");
     let add = format!("providers add {} --name lab --key-env LAB_KEY", server.url());
     let calls = [
         "history",
@@ -127,6 +131,9 @@ fn no_english_is_left_in_what_the_commands_say() {
         "agent --provider lab --all --context 2k --steps 2 --tasks 1",
         "checkup --provider lab --models 甲 --context 2k",
         "load --provider lab --models 甲 --concurrency 1,2 --requests 2 --target-ttft 60",
+        "load --provider lab --models 甲 --concurrency 1 --duration 1 --input-tokens 100-200 --output-tokens 10-20",
+        "load --provider lab --models 甲 --trace 流量.csv --speedup 10,20",
+        "load --provider lab --models 甲,乙 --agents 1,2 --context 2k --steps 2 --tasks 1",
         "suites add 题目.csv",
         "suites",
         "eval --suite 题目 --preview",
