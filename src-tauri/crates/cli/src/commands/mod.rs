@@ -43,7 +43,7 @@ pub enum Command {
     Checkup(checkup::Args),
     /// Find how much load a server carries, or how it slows with a long context
     /// zh: 负载测试：服务器能承受多大负载，长上下文时会慢多少
-    Load(load::Args),
+    Load(Box<load::Args>),
     /// Measure this computer's timing error against the simulator
     /// zh: 自检：用模拟器测量本机的计时误差
     Selftest(selftest::Args),
@@ -115,7 +115,7 @@ impl Command {
             Self::Setup(args) => setup::run(args, app),
             Self::Keys(args) => keys::run(args, app),
             Self::Models(args) => models::run(args, app),
-            Self::Load(args) => load::run(args, app),
+            Self::Load(args) => load::run(*args, app),
             Self::Selftest(args) => selftest::run(args, app),
             Self::Eval(args) => eval::run(args, app),
             Self::Suites(args) => suites::run(args, app),
