@@ -4,7 +4,7 @@ use super::{
     Result,
     product::{self, ROUNDS},
     table,
-    tools::{Claim, MODEL, beside_us},
+    tools::{MODEL, beside_us, stored_claim},
     trial::Trial,
 };
 use serde_json::{Value, json};
@@ -75,10 +75,8 @@ pub fn accuracy() -> Result<()> {
     let session = Session::open("Load", &simulator.url(), MODEL)?;
     session.window.fill("Levels", &trial.streams.to_string());
     session.window.wait_for_text(&format!("Up to {} requests", trial.requests() + 1));
-    let level = &session.run("Start sweep")?["models"][0]["levels"][0];
-    let mean = |field: &str| level[field]["mean"].as_f64().ok_or("the sweep measured nothing");
-    let claim = Claim { requests: trial.requests(), ttft_ms: mean("ttft_ms")?, latency_ms: mean("latency_ms")? };
-    let errors = trial.errors(&claim, &simulator)?;
+    session.run("Start sweep")?;
+    let errors = trial.errors(stored_claim(&session.home, &trial)?, &simulator)?;
     table::header("A sweep in the window", ["streams", "first-token error", "latency error"]);
     table::row([
         trial.streams.to_string(),

@@ -1,8 +1,13 @@
 #![allow(unsafe_code, reason = "reads the kernel's stamp straight into an uninitialised buffer, with no allocation")]
 
+#[path = "portable.rs"]
+#[expect(dead_code, reason = "only its read is wanted here")]
+mod portable;
+
 use std::{
     io::{self, ErrorKind::WouldBlock},
     os::fd::AsRawFd,
+    sync::LazyLock,
     task::{Context, Poll, ready},
     time::{Duration, Instant, SystemTime},
 };
@@ -10,6 +15,9 @@ use tokio::{
     io::{Interest, ReadBuf},
     net::TcpStream,
 };
+
+/// Without stamps, Linux reads as macOS and Windows do.
+static WANTS_STAMPS: LazyLock<bool> = LazyLock::new(|| std::env::var("TOKENPACE_KERNEL_STAMPS").as_deref() != Ok("0"));
 
 /// The one control message that `SO_TIMESTAMPNS` adds.
 #[repr(C)]
@@ -20,13 +28,20 @@ struct Control {
 
 /// A listener hands this on, so that bytes which come before their connection is accepted are stamped too.
 pub fn stamp_arrivals(socket: &impl AsRawFd) {
-    let on: libc::c_int = 1;
+    let on = libc::c_int::from(*WANTS_STAMPS);
     let (value, size) = ((&raw const on).cast(), size_of_val(&on) as _);
     // SAFETY: `value` points at `size` readable bytes.
     unsafe { libc::setsockopt(socket.as_raw_fd(), libc::SOL_SOCKET, libc::SO_TIMESTAMPNS, value, size) };
 }
 
-pub fn poll_read(stream: &mut TcpStream, context: &mut Context, buffer: &mut ReadBuf) -> Poll<io::Result<Instant>> {
+pub fn poll_read(
+    stream: &mut TcpStream,
+    context: &mut Context,
+    buffer: &mut ReadBuf,
+) -> Poll<io::Result<Instant>> {
+    if !*WANTS_STAMPS {
+        return portable::poll_read(stream, context, buffer);
+    }
     loop {
         ready!(stream.poll_read_ready(context))?;
         let mut arrival = None;
