@@ -1,10 +1,10 @@
 //! One worker's connection, and the general HTTP client for all that is not timed.
 
 use crate::failure::Destination;
-use crate::link::{CONNECT_TIMEOUT, IDLE_TIMEOUT, Link};
+use crate::link::{CONNECT_TIMEOUT, IDLE_TIMEOUT, Link, Reading};
 use crate::payload::Payload;
 use crate::{Endpoint, EndpointConfig, Failure, Protocol, is_loopback};
-use hyper::{Response, body::Incoming};
+use hyper::Response;
 use std::sync::{Arc, Mutex, OnceLock};
 use std::time::{Duration, Instant};
 use tokenpace_base::{Error, Result, text};
@@ -37,7 +37,7 @@ impl Connection {
         destination: &Destination<'_>,
         body: Payload,
         written: Arc<OnceLock<Instant>>,
-    ) -> Result<Response<Incoming>, Failure> {
+    ) -> Result<Response<Reading>, Failure> {
         let took = self.link.open(&self.endpoint).await.map_err(|error| destination.unconnected(&*error))?;
         if let Ok(mut connecting) = self.connecting.lock() {
             *connecting = took;

@@ -72,7 +72,8 @@ impl Framer {
     }
 
     fn line(&mut self, line: &[u8], reader: &mut impl Reader) {
-        let line = String::from_utf8_lossy(line);
+        // Checking is many times quicker than converting.
+        let line = str::from_utf8(line).map_or_else(|_| String::from_utf8_lossy(line), Into::into);
         let line = line.trim_start_matches('\u{feff}').trim();
         let (data, is_server_sent) = line.strip_prefix("data:").map_or((line, false), |data| (data.trim_start(), true));
         if line.is_empty() {

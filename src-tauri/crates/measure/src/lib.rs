@@ -22,6 +22,7 @@ mod framing;
 mod grade;
 mod habits;
 mod handback;
+mod http1;
 mod lag;
 mod limits;
 mod link;

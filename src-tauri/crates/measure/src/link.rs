@@ -1,15 +1,20 @@
 //! An HTTP connection, timed at its socket. Under load the measuring thread gets to a read late, and the
 //! general HTTP client hides the socket that could say by how much.
 
-use crate::dial::AnyResult;
+use crate::dial::{AnyResult, Socket};
+use crate::http1::{Http1, is_idle};
 use crate::payload::Payload;
 use crate::{Endpoint, LagWatch};
-use hyper::body::Incoming;
-use hyper::client::conn::{http1, http2};
-use hyper::header::{ACCEPT, HOST, HeaderValue, PROXY_AUTHORIZATION};
+use bytes::Buf;
+use hyper::body::{Body, Incoming};
+use hyper::client::conn::http2;
+use hyper::header::{ACCEPT, HeaderValue, PROXY_AUTHORIZATION};
 use hyper::{Request, Response};
 use hyper_util::rt::{TokioExecutor, TokioIo};
-use std::sync::{Arc, Mutex, OnceLock};
+use std::future::poll_fn;
+use std::pin::Pin;
+use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
+use std::task::{Poll, ready};
 use std::time::{Duration, Instant};
 use tokenpace_socket::Observer;
 use url::{Position, Url};
@@ -27,7 +32,7 @@ thread_local! {
 }
 
 enum Sender {
-    Http1(http1::SendRequest<Payload>),
+    Http1(Box<dyn Socket>),
     Http2(http2::SendRequest<Payload>),
 }
 
@@ -54,41 +59,41 @@ impl Observer for Moments {
 
 #[derive(Default)]
 pub(crate) struct Link {
-    sender: tokio::sync::Mutex<Option<Sender>>,
+    /// `None` while it is closed or in use.
+    sender: Mutex<Option<Sender>>,
     moments: Arc<Moments>,
 }
 
 impl Link {
     /// Gives the time that connecting took, or `None` if the link was open.
     pub async fn open(&self, endpoint: &Endpoint) -> AnyResult<Option<Duration>> {
-        let mut sender = self.sender.lock().await;
-        let is_open =
-            match sender.as_mut().filter(|_| self.last_arrival().is_some_and(|at| at.elapsed() < IDLE_TIMEOUT)) {
-                Some(Sender::Http1(sender)) => sender.ready().await.is_ok(),
-                Some(Sender::Http2(sender)) => sender.ready().await.is_ok(),
-                None => false,
-            };
-        if is_open {
+        let is_fresh = self.last_arrival().is_some_and(|at| at.elapsed() < IDLE_TIMEOUT);
+        self.sender().take_if(|sender| match sender {
+            Sender::Http1(socket) => !is_fresh || !is_idle(socket),
+            Sender::Http2(sender) => !is_fresh || sender.is_closed(),
+        });
+        if self.sender().is_some() {
             return Ok(None);
         }
-        *sender = None;
         let began = Instant::now();
         let connected = tokio::time::timeout(CONNECT_TIMEOUT, Box::pin(self.connect(endpoint))).await;
-        *sender = Some(connected.map_err(std::io::Error::from)??);
+        *self.sender() = Some(connected.map_err(std::io::Error::from)??);
         self.moments.arrived(Instant::now());
         Ok(Some(began.elapsed()))
     }
 
     async fn connect(&self, endpoint: &Endpoint) -> AnyResult<Sender> {
         let (socket, is_http2) = endpoint.dial(self.moments.clone()).await?;
-        if is_http2 {
-            let (sender, connection) = http2::handshake(TokioExecutor::new(), TokioIo::new(socket)).await?;
-            tokio::spawn(connection);
-            return Ok(Sender::Http2(sender));
+        if !is_http2 {
+            return Ok(Sender::Http1(socket));
         }
-        let (sender, connection) = http1::handshake(TokioIo::new(socket)).await?;
+        let (sender, connection) = http2::handshake(TokioExecutor::new(), TokioIo::new(socket)).await?;
         tokio::spawn(connection);
-        Ok(Sender::Http1(sender))
+        Ok(Sender::Http2(sender))
+    }
+
+    fn sender(&self) -> MutexGuard<'_, Option<Sender>> {
+        self.sender.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
     /// `written` is set when the request leaves. A failure closes the link.
@@ -98,33 +103,36 @@ impl Link {
         url: &Url,
         body: Payload,
         written: Arc<OnceLock<Instant>>,
-    ) -> AnyResult<Response<Incoming>> {
-        if body.bytes() > LARGE_BODY {
+    ) -> AnyResult<Response<Reading>> {
+        if body.remaining() > LARGE_BODY {
             let_reads_go_first().await;
         }
-        let mut slot = self.sender.lock().await;
-        let mut sender = slot.take().ok_or("the link is closed")?;
-        let is_http1 = matches!(sender, Sender::Http1(_));
+        let sender = self.sender().take().ok_or("the link is closed")?;
         let proxy = endpoint.forwarding_proxy();
-        let target = if is_http1 && proxy.is_none() { Position::BeforePath } else { Position::BeforeScheme };
-        let mut request = Request::post(&url[target..Position::AfterQuery]).body(body)?;
+        let mut request = Request::post(&url[..Position::AfterQuery]).body(body)?;
         request.headers_mut().clone_from(&endpoint.headers);
         request.headers_mut().entry(ACCEPT).or_insert(HeaderValue::from_static("*/*"));
         if let Some(login) = proxy.and_then(|proxy| proxy.basic_auth()) {
             request.headers_mut().entry(PROXY_AUTHORIZATION).or_insert(login.clone());
         }
-        if is_http1 {
-            request.headers_mut().entry(HOST).or_insert(url[Position::BeforeHost..Position::AfterPort].try_into()?);
-        }
         if let Ok(mut departure) = self.moments.departure.lock() {
             *departure = Some(written);
         }
-        let response = match &mut sender {
-            Sender::Http1(sender) => sender.send_request(request).await?,
-            Sender::Http2(sender) => sender.send_request(request).await?,
-        };
-        *slot = Some(sender);
-        Ok(response)
+        Ok(match sender {
+            Sender::Http1(socket) => Http1::post(socket, request, proxy.is_some()).await?.map(Reading::Http1),
+            Sender::Http2(mut sender) => {
+                let response = sender.send_request(request).await?;
+                *self.sender() = Some(Sender::Http2(sender));
+                response.map(Reading::Http2)
+            }
+        })
+    }
+
+    /// Keeps the connection for the next request, if this one's body was read to its end.
+    pub fn release(&self, reading: Reading) {
+        if let Reading::Http1(http1) = reading {
+            *self.sender() = http1.into_idle().map(Sender::Http1);
+        }
     }
 
     fn last_arrival(&self) -> Option<Instant> {
@@ -133,6 +141,28 @@ impl Link {
 
     pub fn arrivals(&self, departure: Instant) -> Arrivals<'_> {
         Arrivals { link: self, previous: departure, previous_read: departure }
+    }
+}
+
+/// A response's body, as it comes.
+#[expect(clippy::large_enum_variant, reason = "a box would be more memory to touch for each token")]
+pub(crate) enum Reading {
+    Http1(Http1),
+    Http2(Incoming),
+}
+
+impl Reading {
+    /// Gives `take` the next bytes. False at the end.
+    pub async fn next(&mut self, mut take: impl FnMut(&[u8])) -> AnyResult<bool> {
+        poll_fn(|context| match self {
+            Self::Http1(http1) => http1.poll_body(context, &mut take),
+            Self::Http2(body) => {
+                let frame = ready!(Pin::new(body).poll_frame(context)).transpose()?;
+                // Only trailers are not data, and nothing follows them.
+                Poll::Ready(Ok(frame.and_then(|frame| frame.into_data().ok()).inspect(|bytes| take(bytes)).is_some()))
+            }
+        })
+        .await
     }
 }
 

@@ -1,7 +1,7 @@
 //! A request's body as pieces, so that shared text goes from its one copy to the socket.
 
 use crate::{Part, Request, SharedText, Turn};
-use bytes::Bytes;
+use bytes::{Buf, Bytes};
 use http_body::{Body, Frame, SizeHint};
 use serde_json::Value;
 use std::{
@@ -41,8 +41,29 @@ impl Payload {
         self.0.iter()
     }
 
-    pub fn bytes(&self) -> usize {
+    pub fn after(mut self, head: Bytes) -> Self {
+        self.0.push_front(head);
+        self
+    }
+}
+
+impl Buf for Payload {
+    fn remaining(&self) -> usize {
         self.pieces().map(Bytes::len).sum()
+    }
+
+    fn chunk(&self) -> &[u8] {
+        self.0.front().map_or(&[], |piece| piece)
+    }
+
+    fn advance(&mut self, mut bytes: usize) {
+        while let Some(piece) = self.0.front_mut() {
+            if bytes < piece.len() {
+                return piece.advance(bytes);
+            }
+            bytes -= piece.len();
+            self.0.pop_front();
+        }
     }
 }
 
@@ -91,6 +112,6 @@ impl Body for Payload {
     }
 
     fn size_hint(&self) -> SizeHint {
-        SizeHint::with_exact(self.bytes() as u64)
+        SizeHint::with_exact(self.remaining() as u64)
     }
 }

@@ -3,6 +3,7 @@
 use crate::decoder::Decoder;
 use crate::exchange::{Ending, Received};
 use crate::failure::Destination;
+use crate::link::Reading;
 use crate::live::LiveFeed;
 use crate::payload::Payload;
 use crate::protocol::Asked;
@@ -12,9 +13,7 @@ use crate::{
     Capture, ChunkKind, Conclusion, Connection, Exchange, Failure, LagWatch, LiveText, Quirks, Request, Status, Wire,
     limits,
 };
-use bytes::Bytes;
-use http_body_util::BodyExt;
-use hyper::{Response, body::Incoming};
+use hyper::Response;
 use jiff::Timestamp;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::sync::{Arc, OnceLock};
@@ -126,11 +125,12 @@ impl Connection {
             let body = error_body(response.body_mut()).await;
             received.body.push(&body);
             let body = String::from_utf8_lossy(&body);
-            return Ending::Failed(destination.http(response.status().as_u16(), response.headers(), &body));
+            let failure = destination.http(response.status().as_u16(), response.headers(), &body);
+            self.link.release(response.into_body());
+            return Ending::Failed(failure);
         }
 
         endpoint.notice_headers(response.headers());
-        // The headers keep a whole read buffer alive, which adds up over a thousand streams.
         let mut body = response.into_body();
         let mut arrivals = self.link.arrivals(clock);
         let mut feed = LiveFeed::default();
@@ -138,20 +138,25 @@ impl Connection {
         let mut leave_at: Option<Instant> = None;
         let most_tokens = call.request.cap as usize * CAP_OVERRUN;
         loop {
+            let next = body.next(|bytes| {
+                let now = arrivals.of_latest_read(call.lag);
+                if std::mem::take(&mut is_first_read) {
+                    endpoint.notice_first_read(bytes);
+                }
+                received.push(ms(now - clock), bytes);
+            });
             let read = match leave_at {
-                None => next_read(&mut body).await,
-                Some(deadline) => timeout_at(deadline.into(), next_read(&mut body)).await.unwrap_or(Ok(None)),
+                None => next.await,
+                Some(deadline) => timeout_at(deadline.into(), next).await.unwrap_or(Ok(false)),
             };
-            let now = arrivals.of_latest_read(call.lag);
-            let bytes = match read {
-                Ok(Some(bytes)) => bytes,
-                Ok(None) => return Ending::Closed,
-                Err(error) => return Ending::Broken(destination.lost(&error)),
-            };
-            if std::mem::take(&mut is_first_read) {
-                endpoint.notice_first_read(&bytes);
+            match read {
+                Ok(true) => {}
+                Ok(false) => {
+                    self.link.release(body);
+                    return Ending::Closed;
+                }
+                Err(error) => return Ending::Broken(destination.lost(&*error)),
             }
-            received.push(ms(now - clock), &bytes);
             let transcript = &received.decoder.transcript;
             let tokens = transcript.reply.chunks.len().max(transcript.text_bytes / BYTES_PER_TOKEN);
             let latest = transcript.reply.chunks.last().filter(|_| tokens > call.request.cap as usize);
@@ -183,7 +188,7 @@ impl Connection {
         destination: &Destination<'_>,
         body: Payload,
         written: &mut Arc<OnceLock<Instant>>,
-    ) -> Result<Response<Incoming>, Failure> {
+    ) -> Result<Response<Reading>, Failure> {
         self.take_connect_time();
         let began = Instant::now();
         let was_stale = |failure: &Failure| {
@@ -212,19 +217,13 @@ async fn time_limit(timeout: Duration, longest: Duration, counts_from_s: &Atomic
     }
 }
 
-async fn next_read(body: &mut Incoming) -> hyper::Result<Option<Bytes>> {
-    // Only trailers are not data, and nothing follows them.
-    Ok(body.frame().await.transpose()?.and_then(|frame| frame.into_data().ok()))
-}
-
-async fn error_body(response: &mut Incoming) -> Vec<u8> {
+async fn error_body(response: &mut Reading) -> Vec<u8> {
     let deadline = tokio::time::Instant::now() + WAIT_FOR_USAGE;
     let (mut body, mut unzip) = (Vec::new(), Unzip::default());
     while body.len() < LARGEST_ERROR_BODY
-        && let Ok(Ok(Some(bytes))) = timeout_at(deadline, next_read(response)).await
-    {
-        unzip.append(&bytes, &mut body, LARGEST_ERROR_BODY);
-    }
+        && let Ok(Ok(true)) =
+            timeout_at(deadline, response.next(|it| unzip.append(it, &mut body, LARGEST_ERROR_BODY))).await
+    {}
     body
 }
 

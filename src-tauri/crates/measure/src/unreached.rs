@@ -23,14 +23,14 @@ impl Destination<'_> {
     }
 
     /// The body of a reply broke off.
-    pub fn lost(&self, error: &hyper::Error) -> Failure {
+    pub fn lost(&self, error: &AnyError) -> Failure {
         Problem::Cut { reason: self.reason(error) }.into()
     }
 
     /// A connection that was open failed.
     pub fn interrupted(&self, error: &AnyError) -> Failure {
         let reason = self.reason(error);
-        if sources(error).any(|source| source.downcast_ref().is_some_and(hyper::Error::is_parse)) {
+        if sources(error).any(|source| source.is::<ureq_proto::Error>()) {
             return Problem::NoHttp { host: self.host(), reason }.into();
         }
         Problem::Cut { reason }.into()

@@ -34,11 +34,7 @@ pub fn stamp_arrivals(socket: &impl AsRawFd) {
     unsafe { libc::setsockopt(socket.as_raw_fd(), libc::SOL_SOCKET, libc::SO_TIMESTAMPNS, value, size) };
 }
 
-pub fn poll_read(
-    stream: &mut TcpStream,
-    context: &mut Context,
-    buffer: &mut ReadBuf,
-) -> Poll<io::Result<Instant>> {
+pub fn poll_read(stream: &mut TcpStream, context: &mut Context, buffer: &mut ReadBuf) -> Poll<io::Result<Instant>> {
     if !*WANTS_STAMPS {
         return portable::poll_read(stream, context, buffer);
     }

@@ -11,6 +11,7 @@ mod figures;
 mod grades;
 mod habits;
 mod hostile;
+mod http1;
 mod logprobs;
 mod peers;
 mod protocols;
