@@ -219,6 +219,4 @@ fn agents_on_two_models_get_one_verdict_beside_the_servers_own_figures() {
     let charts = window.wait_for_charts();
     assert!(charts.iter().any(|chart| ["Time of a task", "roomy", "tight"].iter().all(|word| chart.contains(word))));
     window.screenshots("load-agents");
-    window.eval("document.querySelectorAll('table')[1].scrollIntoView({ block: 'end' })");
-    window.screenshots("load-agents-levels");
 }

@@ -52,10 +52,16 @@ impl ModelSweep {
                 target.describe()
             )
         });
-        let answer = match self.carries.and_then(|level| self.at(level)) {
-            Some(carried) => answer(carried, too_much),
-            None if too_much.is_some() => text!("It does not carry even one agent.", "它连一个智能体也承载不了。"),
-            None => text!("No level was measured in full.", "没有任何一档被完整测量。"),
+        let answer = match (self.carries.and_then(|level| self.at(level)), too_much) {
+            (Some(carried), _) => answer(carried, too_much),
+            (None, Some(level)) if level.level == 1.0 => {
+                text!(
+                    "It does not carry even one agent: alone, {}.",
+                    "即使只有一个智能体也不达标，此时{}。",
+                    pace(level)
+                )
+            }
+            _ => text!("No level was measured in full.", "没有任何一档被完整测量。"),
         };
         [answer].into_iter().chain(target).reduce(Text::then)
     }

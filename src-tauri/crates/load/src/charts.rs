@@ -36,7 +36,9 @@ impl Sweeps {
             good.markers.push(target_line(target.percent / 100.0));
             charts.push(good);
         }
-        for figure in ServerFigure::given(self.models.iter().flat_map(|model| &model.levels)) {
+        let levels = || self.models.iter().flat_map(|model| &model.levels);
+        for figure in ServerFigure::given(levels()).filter(|figure| levels().any(|level| figure.at(level) > Some(0.0)))
+        {
             let y = figure.long_title.clone().map(|title| Axis::new(title, figure.unit));
             charts.extend(y.map(|y| self.against_level(y, |level| figure.at(level))));
         }

@@ -105,7 +105,11 @@ impl Columns<'_> {
     pub fn in_brief(&self, percentile: Option<Percentile>) -> Vec<Column> {
         let times = Time::all(self.plan.sweep).into_iter().chain(self.plan.sweep.is_paced().then(Time::queue));
         let times = times.map(|time| self.time(&time, percentile));
-        self.outcomes().into_iter().chain(times).chain(self.against_target()).chain(self.of_server()).collect()
+        let mut columns = self.outcomes();
+        // For agents, a task's time is the answer, so it follows the requests and errors at once.
+        let at = if self.plan.sweep == Sweep::Agents { 2 } else { columns.len() };
+        columns.splice(at..at, times);
+        [columns, self.against_target(), self.of_server()].concat()
     }
 
     pub fn of_server(&self) -> Vec<Column> {
@@ -141,12 +145,12 @@ impl Columns<'_> {
         ];
         if self.plan.sweep == Sweep::Agents {
             columns.extend([
+                self.time(&Time::cold_start(), Some(Percentile::P50)),
                 self.figures(text!("Cached", "缓存命中"), Unit::Share, |level| level.agents.as_ref()?.cached_share)
                     .explained(text!(
                         "The share of input that came from the prefix cache, in the steps after a task's first.",
                         "任务第一步之后的各步中，输入来自前缀缓存的比例。"
                     )),
-                self.time(&Time::cold_start(), Some(Percentile::P50)),
             ]);
         } else if self.plan.sweep.is_of_load() {
             columns.extend([
@@ -189,12 +193,15 @@ self.figures(text!("Reply tokens", "回复 token"), Unit::Count, |level| level.o
             bad: level.meets_target == Some(false),
             ..Cell::figure(Unit::Share, level.good_share)
         };
-        vec![
+        let mut columns = vec![
             Column::new(text!("On target", "达标"), self.levels.iter().map(share))
                 .explained(text!("The share of requests that met every condition.", "满足全部条件的请求占比。")),
             self.figures(text!("Goodput/s", "有效请求/秒"), Unit::Number, |level| level.goodput_per_s)
                 .explained(text!("Requests a second that met every condition.", "每秒满足全部条件的请求数。")),
-        ]
+        ];
+        // First steps are not judged, so a rate of good steps would look too low.
+        columns.truncate(if self.plan.sweep == Sweep::Agents { 1 } else { 2 });
+        columns
     }
 }
 

@@ -37,7 +37,7 @@ impl Contest {
                 ),
                 false,
             ),
-            Some(most) if tied.len() > 1 => (judge.tie(tied, most), false),
+            Some(most) if tied.len() > 1 => (judge.and_rest(judge.tie(tied, most), &measured[tied.len()..]), false),
             Some(most) => judge.lead(best, most, others),
         };
         let left_out = (!absent.is_empty()).then(|| {
@@ -54,12 +54,13 @@ impl Judge<'_> {
         let unbeaten = others.iter().find(|other| self.proof(best, most, other).is_none());
         let rival = unbeaten.unwrap_or(&others[0]);
         let (name, other, more, less) = (&best.name, &rival.name, self.reach(best), self.reach(rival));
+        let rest: Vec<&ModelSweep> = others.iter().copied().filter(|model| !std::ptr::eq(*model, *rival)).collect();
         if let Some(proof) = self.proof(best, most, rival) {
             let sentence = text!(
                 "{name} carries the most: {more}, where {other} carries {less}. The lead is beyond chance: {proof}.",
                 "{name} 承载最多（{more}），超过 {other}（{less}）。这一领先并非偶然：{proof}。"
             );
-            return (sentence, true);
+            return (self.and_rest(sentence, &rest), true);
         }
         let doubt = if !rival.too_much(self.plan).is_some_and(|level| level.level <= most && is_sound(level)) {
             text!("But the limit of {other} was not measured in full.", "但 {other} 的极限未被完整测量。")
@@ -75,7 +76,13 @@ impl Judge<'_> {
             "No clear winner: {name} carries {more}, and {other} {less}.",
             "没有明确的胜者：{name}（{more}）的承载量高于 {other}（{less}）。"
         );
-        (facts.then(doubt), false)
+        (self.and_rest(facts.then(doubt), &rest), false)
+    }
+
+    /// The verdict also stands on each model's own page, so it leaves none out.
+    fn and_rest(&self, verdict: Text, rest: &[&ModelSweep]) -> Text {
+        let each = rest.iter().map(|model| text!("{} carries {}.", "{} 的承载量：{}。", model.name, self.reach(model)));
+        each.fold(verdict, Text::then)
     }
 
     fn tie(&self, tied: &[&ModelSweep], most: f64) -> Text {
@@ -111,6 +118,7 @@ impl Judge<'_> {
             return text!("none of the levels", "任何一档都不行");
         };
         match model.too_much(self.plan) {
+            Some(_) if self.plan.sweep.is_of_load() => load,
             Some(_) => text!("up to {load}", "{load}"),
             None => text!("at least {load}", "至少 {load}"),
         }
@@ -143,13 +151,17 @@ impl Judge<'_> {
             let [own, other] = [own, other].map(|times| Unit::Milliseconds.format(times.median));
             is_clear.then(|| text!("{own} against {other}", "{own}，对方为 {other}"))
         };
-        let first_token = lead(|level| level.agents.as_ref().map_or(&level.ttft_ms, |agents| &agents.warm_ttft_ms))
-            .map(|times| text!("its first token takes {times}", "其首 token 用时 {times}"));
+        let first_token = match ours.agents {
+            Some(_) => lead(|level| level.agents.as_ref().map_or(&level.ttft_ms, |agents| &agents.warm_ttft_ms))
+                .map(|times| text!("a warm step starts in {times}", "热步骤的首 token 用时 {times}")),
+            None => lead(|level| &level.ttft_ms)
+                .map(|times| text!("the first token takes {times}", "首 token 用时 {times}")),
+        };
         if !self.plan.sweep.is_of_load() {
             return first_token;
         }
         let each_token = lead(|level| &level.time_per_token_ms)
-            .map(|times| text!("each of its tokens takes {times}", "其每个 token 用时 {times}"));
+            .map(|times| text!("each token takes {times}", "每个 token 用时 {times}"));
         first_token.or(each_token).filter(|_| theirs.time_over(ours) >= Some(CLEAR_LEAD))
     }
 }
@@ -168,9 +180,9 @@ fn shares_apart(ours: &Level, theirs: &Level) -> Option<Text> {
     let [share, less] = [own, other].map(|(good, all)| Unit::Share.format(f64::from(good) / f64::from(all)));
     (interval(own)?.low > interval(other)?.high).then(|| match ours.good_share {
         Some(_) => {
-            text!("{share} of its requests are on target, against {less}", "其请求达标率为 {share}，对方为 {less}")
+            text!("{share} of requests are on target, against {less}", "请求达标率为 {share}，对方为 {less}")
         }
-        None => text!("{share} of its requests succeed, against {less}", "其请求成功率为 {share}，对方为 {less}"),
+        None => text!("{share} of requests succeed, against {less}", "请求成功率为 {share}，对方为 {less}"),
     })
 }
 

@@ -41,10 +41,6 @@
   });
 </script>
 
-{#snippet charts()}
-  <Chart load={(look) => call("load_charts", { id: run.id, look })} columnWidth={CHART_WIDTH} />
-{/snippet}
-
 <Loaded query={stored}>
   {#snippet children(sweeps)}
     {const { plan, models } = $derived(live?.sweeps ?? sweeps)}
@@ -65,18 +61,15 @@
         <Card><div class="row"><Spinner />{t.warmingUp}</div></Card>
       {/if}
       {#if isCompared}
-        <Card>
-          <div class="stack">
-            <p class="verdict" role="note" {@attach readOut}>{say(sweeps.sentence)}</p>
-            {@render charts()}
-          </div>
-        </Card>
+        <Card><p class="verdict" role="note" {@attach readOut}>{say(sweeps.sentence)}</p></Card>
       {/if}
       {#each models as model (model.name)}
         {#if model.levels.length || !isRunning}<ModelLevels {model} {plan} {isRunning} {isCompared} />{/if}
       {/each}
       {#if !isRunning}<Spend {run} />{/if}
-      {#if measured && !live && !isCompared}<Card>{@render charts()}</Card>{/if}
+      {#if measured && !live}
+        <Card><Chart load={(look) => call("load_charts", { id: sweeps.id, look })} columnWidth={CHART_WIDTH} /></Card>
+      {/if}
     </div>
   {/snippet}
 </Loaded>

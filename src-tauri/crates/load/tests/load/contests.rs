@@ -74,10 +74,7 @@ fn levels_that_the_server_alone_did_not_shape_make_no_winner() {
         let sound = [("a", 2.0), ("b", 8.0)].map(|(name, slots)| swept(name, &plan, with_slots(slots), &mut random));
         let Contest { sentence, winner } = Contest::of(&sound, &plan).unwrap();
         assert_eq!(winner.as_deref(), Some("b"));
-        assert!(
-            sentence.en.starts_with("b carries the most: up to 8 streams, where a carries up to 2 streams."),
-            "{sentence}"
-        );
+        assert!(sentence.en.starts_with("b carries the most: 8 streams, where a carries 2 streams."), "{sentence}");
         for flaw in flaws {
             let mut models = sound.clone();
             for level in &mut models[0].levels[2..] {
@@ -88,6 +85,9 @@ fn levels_that_the_server_alone_did_not_shape_make_no_winner() {
             let Contest { sentence, winner } = Contest::of(&models, &plan).unwrap();
             assert!(winner.is_none() && sentence.en.contains("the limit of a was not measured in full"), "{sentence}");
         }
+        let third = swept("c", &plan, with_slots(1.0), &mut random);
+        let Contest { sentence, winner } = Contest::of(&[&sound[..], &[third]].concat(), &plan).unwrap();
+        assert!(winner.is_some() && sentence.en.ends_with(" c carries 1 stream."), "{sentence}");
         let unmeasured = ModelSweep { name: "c".into(), ..ModelSweep::default() };
         let Contest { sentence, winner } = Contest::of(&[&sound[..], &[unmeasured]].concat(), &plan).unwrap();
         assert!(winner.is_none() && sentence.en.contains("leaves out c"), "{sentence}");
