@@ -13,7 +13,9 @@ export type ModelSet = { name: string; models: ModelRef[] };
 export const favourites = new Remembered<string[]>("favourites", []);
 export const sets = new Remembered<ModelSet[]>("sets", []);
 
-const version = (list?: ModelList) => JSON.stringify([list?.listed_at, list?.typed]);
+/** The demo is listed anew at every look, so its time tells of no change. */
+const version = ({ simulated }: ProviderView, list?: ModelList) =>
+  JSON.stringify([simulated ? list?.listed : list?.listed_at, list?.typed]);
 
 /** The providers and the models known of each. */
 class Catalog {
@@ -36,14 +38,16 @@ class Catalog {
   /** What has not changed is left alone, so that nothing is redrawn. */
   async #read() {
     const providers = await call("providers");
-    const read = async ({ id }: ProviderView) => {
-      const before = this.lists.get(id);
-      const list = await call("known_models", { provider: id });
-      if (this.lists.get(id) !== before || version(list) === version(before)) return;
-      this.lists.set(id, list);
-      if (before && list.listed_at !== before.listed_at) this.answered(id);
+    const read = async (provider: ProviderView) => {
+      const before = this.lists.get(provider.id);
+      return { provider, before, list: await call("known_models", { provider: provider.id }) };
     };
-    await Promise.all(providers.map(read));
+    // All at once, since each change has the models' figures read again.
+    for (const { provider, before, list } of await Promise.all(providers.map(read))) {
+      if (this.lists.get(provider.id) !== before || version(provider, list) === version(provider, before)) continue;
+      this.lists.set(provider.id, list);
+      if (before && list.listed_at !== before.listed_at) this.answered(provider.id);
+    }
     if (JSON.stringify(providers) !== JSON.stringify(this.providers)) this.providers = providers;
     return providers;
   }
