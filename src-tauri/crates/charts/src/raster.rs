@@ -36,13 +36,14 @@ pub(crate) fn png(sheet: &Sheet) -> Drawn<Vec<u8>> {
     let width = pixels(sheet.width - 2 * MARGIN).max(1);
     for (top, chart) in &sheet.charts {
         let tree = usvg::Tree::from_data(chart.svg.as_bytes(), &usvg::Options::default(), &resolvers)?;
-        let (top, bottom) = (pixels(*top), pixels(top + chart.height));
-        (written..top).try_for_each(|_| rows.write_all(bare.as_flattened()))?;
-        written = top;
+        let bottom = pixels(top + chart.height);
+        (written..pixels(*top)).try_for_each(|_| rows.write_all(bare.as_flattened()))?;
+        written = pixels(*top);
         while written < bottom {
             let mut band = Pixmap::new(width, (bottom - written).min(BAND_PIXELS / width)).ok_or("it is too large")?;
             band.fill(Color::from_rgba8(red, green, blue, 255));
-            let place = Transform::from_scale(zoom, zoom).post_translate(0.0, -((written - top) as f32));
+            let (left, down) = ((MARGIN as f32 * zoom).fract(), *top as f32 * zoom - written as f32);
+            let place = Transform::from_scale(zoom, zoom).post_translate(left, down);
             resvg::render(&tree, place, &mut band.as_mut());
             for drawn in band.data().as_chunks::<4>().0.chunks(width as usize) {
                 for (pixel, &[red, green, blue, _]) in row[pixels(MARGIN) as usize..].iter_mut().zip(drawn) {

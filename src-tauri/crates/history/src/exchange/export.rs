@@ -2,6 +2,7 @@ use super::threads::in_order;
 use super::{FORMAT, LOCATION_SETTING, Line, checked_location, own_location};
 use jiff::Timestamp;
 use serde::Serialize;
+use std::borrow::Cow;
 use std::io::{self, Write};
 use std::path::Path;
 use tokenpace_base::{Error, Result, text};
@@ -40,19 +41,13 @@ pub fn export(core: &Core, location: Option<&str>, since: Option<Timestamp>, mut
         samples >= JOB_SAMPLES
     });
     let work = |job: &[(i64, i64, u32)]| {
-        let (mut text, mut read) = (String::new(), 0);
-        for &(key, position, _) in job {
-            if let Some(line) = core.store().read(|db| line_of(db, key, position, &names))? {
-                text += &text_of(&line)?;
-                read += 1;
-            }
-        }
-        Ok((text, read))
+        let read = |&(key, position, _): &_| core.store().read(|db| line_of(db, key, position, &names));
+        job.iter().map(read).filter_map(Result::transpose).map(|line| text_of(&line?)).collect()
     };
-    in_order(jobs, work, |done: Result<_>| {
-        let (text, read) = done?;
-        exported.runs += read;
-        out.write_all(text.as_bytes()).map_err(unwritten)
+    in_order(jobs, work, |lines: Result<Vec<String>>| {
+        let lines = lines?;
+        exported.runs += lines.len();
+        lines.iter().try_for_each(|line| out.write_all(line.as_bytes())).map_err(unwritten)
     })?;
     exported.unreadable = runs.len() - exported.runs;
     out.flush().map_err(unwritten).map(|()| exported)
@@ -60,7 +55,8 @@ pub fn export(core: &Core, location: Option<&str>, since: Option<Timestamp>, mut
 
 fn text_of(line: &Line) -> Result<String> {
     let json = serde_json::to_string(line).map_err(Error::crashed)?;
-    Ok(format!("{}\n", inert_json(&json)))
+    // A long run's is not copied without need.
+    Ok(if let Cow::Owned(escaped) = inert_json(&json) { escaped } else { json } + "\n")
 }
 
 /// An earlier file at `path` is replaced only by a whole one.
