@@ -39,8 +39,8 @@ impl ModelSweep {
     /// `None` where no step was answered.
     pub(crate) fn agents_carried(&self, plan: &LoadPlan) -> Option<Text> {
         self.levels.iter().find(|level| level.ttft_ms.count > 0)?;
-        if !self.finishes_tasks() {
-            let why = self.stopped.clone().or(self.first_failure());
+        let why = self.stopped.clone().or(self.first_failure());
+        if !self.finishes_tasks() && why.is_some() {
             let none = text!("No agent finished its task.", "没有智能体完成任务。");
             return [none].into_iter().chain(why).reduce(Text::then);
         }

@@ -24,7 +24,9 @@ struct Judge<'a> {
 impl Contest {
     /// `None` unless two models were measured.
     pub fn of(models: &[ModelSweep], plan: &LoadPlan) -> Option<Self> {
-        let (mut measured, absent): (Vec<_>, Vec<_>) = models.iter().partition(|model| !model.levels.is_empty());
+        let is_measured =
+            |model: &&ModelSweep| model.levels.iter().any(Level::is_whole) || model.too_much(plan).is_some();
+        let (mut measured, absent): (Vec<_>, Vec<_>) = models.iter().partition(is_measured);
         measured.sort_by(|a, b| b.carries.unwrap_or(0.0).total_cmp(&a.carries.unwrap_or(0.0)));
         let (best, others) = measured.split_first().filter(|(_, others)| !others.is_empty())?;
         let judge = Judge { plan, tests: 2 * measured.iter().map(|model| model.levels.len()).sum::<usize>() };
@@ -41,7 +43,11 @@ impl Contest {
             Some(most) => judge.lead(best, most, others),
         };
         let left_out = (!absent.is_empty()).then(|| {
-            text!("That leaves out {}, of which nothing was measured.", "不含 {}：未测得其任何数据。", names(&absent))
+            text!(
+                "That leaves out {}, with no level measured in full.",
+                "不含 {}：其任何一档都未完整测量。",
+                names(&absent)
+            )
         });
         let winner = (has_won && absent.is_empty()).then(|| best.name.clone());
         Some(Self { sentence: [sentence].into_iter().chain(left_out).reduce(Text::then)?, winner })

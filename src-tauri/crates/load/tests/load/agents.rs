@@ -1,8 +1,10 @@
 use crate::*;
 use std::collections::BTreeMap;
+use tokenpace_core::ProviderDraft;
 use tokenpace_cost::{Price, set_price};
 use tokenpace_load::{AgentFigures, AgentTask, Distribution, PrefixCache, Sweep, SweepEstimate, Target, knee};
 use tokenpace_load::{Reading, ServerLoad};
+use tokenpace_measure::Protocol;
 use tokenpace_sim::{Cache, Failure};
 
 fn agent_model() -> Model {
@@ -37,6 +39,19 @@ fn each_agent_grows_a_conversation_of_its_own_and_one_alone_is_always_measured()
     let (level, figures) = (&sweep.levels[1], sweep.levels[1].agents.as_ref().unwrap());
     assert!((figures.task_ms.mean.unwrap() - 4.0 * level.latency_ms.mean.unwrap()).abs() < 1e-6);
     assert_eq!((figures.cold_ttft_ms.count, figures.warm_ttft_ms.count), (3, 9));
+}
+
+#[test]
+fn agents_finish_their_tasks_from_a_warm_cache_over_every_protocol() {
+    let mut rig = Rig::new(agent_model());
+    for protocol in Protocol::ALL {
+        let draft = ProviderDraft { url: rig.simulator.url(), protocol: Some(protocol), ..ProviderDraft::default() };
+        rig.model.provider = rig.core.add_temporary(&protocol.to_string(), draft, None).unwrap();
+        let level = rig.level(LoadPlan { warm_up: true, ..agents("1") });
+        let figures = level.agents.unwrap();
+        assert_eq!((level.errors, level.prompt_cut, figures.task_ms.count), (0, None, 2), "{protocol}");
+        assert!(figures.cached_share > Some(0.6) || protocol == Protocol::Ollama, "{protocol}: {figures:?}");
+    }
 }
 
 #[test]

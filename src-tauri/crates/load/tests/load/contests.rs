@@ -88,7 +88,8 @@ fn levels_that_the_server_alone_did_not_shape_make_no_winner() {
         let third = swept("c", &plan, with_slots(1.0), &mut random);
         let Contest { sentence, winner } = Contest::of(&[&sound[..], &[third]].concat(), &plan).unwrap();
         assert!(winner.is_some() && sentence.en.ends_with(" c carries 1 stream."), "{sentence}");
-        let unmeasured = ModelSweep { name: "c".into(), ..ModelSweep::default() };
+        let stopped = Level { level: 1.0, requests: 2, planned_requests: 20, ..Level::default() };
+        let unmeasured = ModelSweep { name: "c".into(), levels: vec![stopped], ..ModelSweep::default() };
         let Contest { sentence, winner } = Contest::of(&[&sound[..], &[unmeasured]].concat(), &plan).unwrap();
         assert!(winner.is_none() && sentence.en.contains("leaves out c"), "{sentence}");
     }
