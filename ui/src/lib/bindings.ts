@@ -494,7 +494,7 @@ concurrency: number,
  */
 requests: number, planned_requests: number, 
 /**
- * How long its streams were to go on starting requests. Its rates are then of what arrived in that time.
+ * How long its streams were to go on starting requests.
  */
 planned_s: number | null, errors: number, errors_by_kind: { [key in string]: ErrorKind }, cache_hits: number, 
 /**

@@ -115,9 +115,7 @@ impl Strain<'_> {
     /// A server that turns the surplus away keeps the rest quick.
     fn fails(&self) -> bool {
         let sum = |of: fn(&Level) -> u32| f64::from(self.lighter.iter().map(of).sum::<u32>());
-        let usual = sum(|level| level.errors) / sum(|level| level.requests);
-        let share = proportion_interval(self.level.errors as usize, self.level.requests as usize);
-        share.is_some_and(|share| share.low > usual + MORE_FAILURES)
+        self.level.fails_more_than(sum(|level| level.errors) / sum(|level| level.requests))
     }
 
     /// The cached share and its best so far, where it has clearly fallen.
@@ -146,6 +144,11 @@ impl Strain<'_> {
 }
 
 impl Level {
+    pub(crate) fn fails_more_than(&self, usual_share: f64) -> bool {
+        let share = proportion_interval(self.errors as usize, self.requests as usize);
+        share.is_some_and(|share| share.low > usual_share + MORE_FAILURES)
+    }
+
     /// How many times as long a request takes as at `other`, were their replies of one length.
     pub(crate) fn time_over(&self, other: &Self) -> Option<f64> {
         let at_equal_length = || {

@@ -67,7 +67,11 @@ impl AgentTask {
 impl LoadPlan {
     /// The cap on output tokens that was asked for.
     pub fn cap(&self) -> u32 {
-        if self.sweep == Sweep::Agents { self.task.options().cap() } else { self.max_tokens }
+        match &self.trace {
+            Some(trace) => trace.longest_reply,
+            None if self.sweep == Sweep::Agents => self.task.options().cap(),
+            None => self.max_tokens,
+        }
     }
 
     pub(crate) fn check_task(&self) -> Result<()> {

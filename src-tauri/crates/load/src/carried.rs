@@ -7,9 +7,11 @@ impl ModelSweep {
     /// The first level that was too much: by the target if there is one, and else by the knee.
     pub(crate) fn too_much(&self, plan: &LoadPlan) -> Option<&Level> {
         let is_cut = |level: &Level| level.prompt_cut.is_some() && plan.sweep.is_about_length();
+        // The requests that a server turns away leave the rest quick. An agent's knee allows for that already.
+        let sheds = |level: &Level| plan.sweep != Sweep::Agents && level.fails_more_than(0.0);
         self.levels.iter().find(|level| match plan.target {
             Some(_) => level.meets_target == Some(false) || is_cut(level),
-            None => self.is_past_knee(level) || level.mostly_failed() || is_cut(level),
+            None => self.is_past_knee(level) || level.mostly_failed() || sheds(level) || is_cut(level),
         })
     }
 
@@ -24,7 +26,7 @@ impl ModelSweep {
         }
         let too_much = self.too_much(plan).map_or(f64::INFINITY, |level| level.level);
         let is_on_target = |level: f64| plan.target.is_none() || Some(level) <= self.capacity;
-        let whole = self.levels.iter().filter(|level| level.is_whole()).map(|level| level.level);
+        let whole = self.levels.iter().filter(|level| level.had_its_load(plan)).map(|level| level.level);
         whole.rev().find(|level| *level < too_much && is_on_target(*level))
     }
 
@@ -86,6 +88,13 @@ impl ModelSweep {
         let queue = level.server.as_ref().filter(|server| server.shows_a_limit() || is_unexplained);
         let told = eviction.into_iter().chain(queue.map(|server| server.reason(&at))).reduce(Text::then);
         told.or_else(|| level.agents.as_ref().and_then(|_| symptom(&strain)))
+    }
+}
+
+impl Level {
+    /// A wait in our own queue spares the server. Only a target holds it against the level.
+    pub(crate) fn had_its_load(&self, plan: &LoadPlan) -> bool {
+        self.is_whole() && (plan.target.is_some() || !self.queued())
     }
 }
 

@@ -24,8 +24,9 @@ struct Judge<'a> {
 impl Contest {
     /// `None` unless two models were measured.
     pub fn of(models: &[ModelSweep], plan: &LoadPlan) -> Option<Self> {
-        let is_measured =
-            |model: &&ModelSweep| model.levels.iter().any(Level::is_whole) || model.too_much(plan).is_some();
+        let is_measured = |model: &&ModelSweep| {
+            model.levels.iter().any(|level| level.had_its_load(plan)) || model.too_much(plan).is_some()
+        };
         let (mut measured, absent): (Vec<_>, Vec<_>) = models.iter().partition(is_measured);
         measured.sort_by(|a, b| b.carries.unwrap_or(0.0).total_cmp(&a.carries.unwrap_or(0.0)));
         let (best, others) = measured.split_first().filter(|(_, others)| !others.is_empty())?;
@@ -49,8 +50,16 @@ impl Contest {
                 names(&absent)
             )
         });
+        let spared: Vec<_> = measured.iter().copied().filter(|model| model.shortfall().is_some()).collect();
+        let spared = (!spared.is_empty()).then(|| {
+            text!(
+                "{} wrote shorter replies than planned, and so had a lighter load.",
+                "{} 的回复比计划的短，因此负载更轻。",
+                names(&spared)
+            )
+        });
         let winner = (has_won && absent.is_empty()).then(|| best.name.clone());
-        Some(Self { sentence: [sentence].into_iter().chain(left_out).reduce(Text::then)?, winner })
+        Some(Self { sentence: [sentence].into_iter().chain(spared).chain(left_out).reduce(Text::then)?, winner })
     }
 }
 
@@ -70,6 +79,8 @@ impl Judge<'_> {
         }
         let doubt = if !rival.too_much(self.plan).is_some_and(|level| level.level <= most && is_sound(level)) {
             text!("But the limit of {other} was not measured in full.", "但 {other} 的极限未被完整测量。")
+        } else if best.levels.iter().any(|ours| rival.at(ours.level).is_some_and(|theirs| does_less(ours, theirs))) {
+            text!("But {name} did less of the work.", "但 {name} 完成的工作更少。")
         } else if self.plan.target.is_some() {
             text!("That may be chance; longer levels would tell.", "这可能出于偶然；加长每一档即可分辨。")
         } else {
@@ -139,7 +150,7 @@ impl Judge<'_> {
             let does_not_fit = theirs.prompt_cut.is_some() || theirs.too_long > 0;
             let proof = if does_not_fit && self.plan.sweep.is_about_length() {
                 text!("{name} cannot hold the prompt", "{name} 容纳不下提示词")
-            } else if is_sound(theirs) {
+            } else if is_sound(theirs) && !does_less(ours, theirs) {
                 shares_apart(ours, theirs).or_else(|| self.quicker(ours, theirs))?
             } else {
                 return None;
@@ -150,6 +161,9 @@ impl Judge<'_> {
 
     /// Writing less is not being quicker, and neither is a head start that the rest of the reply loses.
     fn quicker(&self, ours: &Level, theirs: &Level) -> Option<Text> {
+        if does_less(ours, theirs) {
+            return None;
+        }
         let lead = |of: fn(&Level) -> &Distribution| {
             let (own, other) = of(ours).typical.zip(of(theirs).typical)?;
             let shift = Shift::between(own, other, self.tests);
@@ -176,6 +190,13 @@ impl Judge<'_> {
 fn is_sound(level: &Level) -> bool {
     let ended_by_errors = level.mostly_failed() && level.suspended == 0 && !level.lacked_money();
     (level.is_whole() || ended_by_errors) && !level.client_limited && level.prompt_cut.is_none()
+}
+
+/// Refusing the longest prompts, or ending fixed replies early, makes a lighter load.
+fn does_less(ours: &Level, theirs: &Level) -> bool {
+    let filled = |level: &Level| Some(level.output_tokens? / level.planned_output_tokens?);
+    ours.too_long > theirs.too_long
+        || filled(ours).zip(filled(theirs)).is_some_and(|(own, other)| CLEAR_LEAD * own < other)
 }
 
 /// Where the 95 % intervals of the requests on target, or else of those that succeeded, do not overlap.

@@ -5,7 +5,7 @@ use crate::{
     guard::{Guard, PricedBudget, bill},
     plan::Step,
     prompts::Prompts,
-    starts::{Starts, arrival_times},
+    starts::Starts,
     timed::LevelClock,
 };
 use futures_util::{StreamExt, stream};
@@ -104,9 +104,7 @@ pub(crate) async fn drive(
         let replayed = lock(&driver.traffic.prompts).replay.as_ref().map(|replay| replay.times(step.level));
         match (replayed, step.rate) {
             (Some(times), _) => driver.at_times(times).await,
-            (None, Some(rate)) => {
-                driver.at_times(arrival_times(starts.arrivals, rate, step.requests, fastrand::Rng::new())).await
-            }
+            (None, Some(rate)) => driver.at_times(starts.at_rate(rate, step.requests)).await,
             (None, None) => driver.in_streams(starts).await,
         }
     };

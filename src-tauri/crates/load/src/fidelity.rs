@@ -3,7 +3,7 @@
 use crate::{Level, LoadPlan, ModelSweep, trace::span};
 use tokenpace_base::{Text, Unit, text};
 use tokenpace_measure::Sample;
-use tokenpace_stats::percentile_of_sorted;
+use tokenpace_stats::{mean, percentile_of_sorted};
 
 /// Replies that reach this share of their planned length, on average, made the planned load.
 const NEARLY_FULL: f64 = 0.95;
@@ -31,6 +31,10 @@ impl Prefills {
     pub fn add(&mut self, sample: &Sample, sent: u32) {
         let new = sample.input_tokens.unwrap_or(sent).saturating_sub(sample.cached_tokens.unwrap_or(0));
         self.0.extend(sample.ttft_ms.map(|ms| (f64::from(new.max(1)), ms)));
+    }
+
+    pub fn mean_tokens(&self) -> Option<f64> {
+        mean(&self.0.iter().map(|(tokens, _)| *tokens).collect::<Vec<_>>())
     }
 
     /// A long prompt is slower than a short one without having waited, but at most in proportion to its length.
@@ -97,10 +101,10 @@ impl ModelSweep {
     }
 
     fn mere_burst(&self, plan: &LoadPlan) -> Option<Text> {
-        let (seconds, reply_s) = (plan.trace.as_ref()?.seconds, self.levels.first()?.latency_ms.p50? / 1e3);
+        let (seconds, lowest) = (plan.trace.as_ref()?.seconds, self.levels.first()?);
+        let reply_s = (lowest.latency_ms.p50? - lowest.usual_queue_ms()?) / 1e3;
         // A speed that the server failed at, or waited at, is too much in the long run too.
-        let coped =
-            |level: &&Level| level.meets_target != Some(false) && self.knee.is_none_or(|knee| level.level <= knee);
+        let coped = |level: &&Level| Some(level.level) <= self.carries;
         let level = self.levels.iter().filter(coped).find(|level| seconds / level.level < STEADY_REPLIES * reply_s)?;
         let (at, time) = (plan.sweep.describe(level.level), span(seconds / level.level));
         Some(text!(
@@ -132,6 +136,11 @@ impl ModelSweep {
 }
 
 impl Level {
+    /// The least that the median request waited before the server took it up.
+    pub(crate) fn usual_queue_ms(&self) -> Option<f64> {
+        Some((self.ttft_ms.p50? - self.unqueued_ttft_ms.or(self.fastest_ttft_ms)?).max(0.0))
+    }
+
     pub(crate) fn cached_share(&self) -> Option<f64> {
         Some(self.cached_tokens? / self.input_tokens.filter(|tokens| *tokens > 0.0)?)
     }

@@ -11,6 +11,9 @@ pub(crate) const WAITING: f64 = 1.5;
 const WAITING_BEYOND_DOUBT: f64 = 2.0;
 /// A server that more load brings less than this gain from was full already.
 const SLIGHT_GAIN: f64 = 0.25;
+/// With no other level to go by, the usual wait must be this share of the level, and long by any measure.
+const BACKLOG_SHARE: f64 = 0.1;
+const LEAST_BACKLOG_MS: f64 = 500.0;
 /// Throughput has levelled off where it is this near its peak, although clearly more load was tried.
 const NEAR_PEAK: f64 = 0.9;
 const CLEARLY_MORE: f64 = 1.3;
@@ -53,13 +56,23 @@ pub fn knee(levels: &[Level]) -> Option<f64> {
 /// Whether the lowest level was past the knee already: some of its requests waited, and more load served little more.
 pub fn is_saturated_at_lowest(levels: &[Level]) -> bool {
     let whole: Vec<&Level> = levels.iter().filter(|level| level.is_whole()).collect();
-    let [lowest, .., highest] = whole[..] else { return false };
+    let [lowest, .., highest] = whole[..] else { return whole.first().is_some_and(|only| has_backlog(only)) };
     let peak = whole.iter().filter_map(|level| level.requests_per_s).fold(0.0, f64::max);
     let more_load = highest.level / lowest.level - 1.0;
     let unqueued_ms = lowest.unqueued_ttft_ms.or(lowest.fastest_ttft_ms);
     lowest.concurrency > 1
         && unqueued_ms.is_some_and(|ms| tail_exceeds(lowest, ms, WAITING))
         && lowest.requests_per_s.is_some_and(|served| peak / served - 1.0 < SLIGHT_GAIN.min(more_load / 2.0))
+}
+
+/// Hidden reasoning, and replies that come whole, make waits differ without a queue.
+fn has_backlog(level: &Level) -> bool {
+    let is_streamed = level.reasoned_unseen == 0 && 2 * level.time_per_token_ms.count > level.ttft_ms.count;
+    let is_long = |(queue_ms, wait_ms): (f64, f64)| {
+        let least_ms = LEAST_BACKLOG_MS.max(BACKLOG_SHARE * level.duration_s * 1e3);
+        queue_ms >= least_ms.max(WAITING_BEYOND_DOUBT * (wait_ms - queue_ms))
+    };
+    level.concurrency > 1 && is_streamed && level.usual_queue_ms().zip(level.ttft_ms.p50).is_some_and(is_long)
 }
 
 fn tail_exceeds(level: &Level, best_ms: f64, factor: f64) -> bool {

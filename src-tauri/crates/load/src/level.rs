@@ -105,7 +105,7 @@ pub struct Level {
     /// Requests that ended, well or badly. Cancelled ones are left out.
     pub requests: u32,
     pub planned_requests: u32,
-    /// How long its streams were to go on starting requests. Its rates are then of what arrived in that time.
+    /// How long its streams were to go on starting requests.
     pub planned_s: Option<f64>,
     pub errors: u32,
     pub errors_by_kind: BTreeMap<String, ErrorKind>,
@@ -352,7 +352,8 @@ impl Tally {
     fn prefilled_tokens(&self) -> Option<f64> {
         let planned = self.level.planned_input_tokens.filter(|_| self.agents.is_none())?;
         let cached = self.cached.get().or((!self.is_warm).then_some(0.0))?;
-        Some(self.input.get().unwrap_or(planned.into()) - cached).filter(|new| *new >= FEWEST_PREFILL_TOKENS)
+        let input = self.input.get().or_else(|| self.prefills.as_ref()?.mean_tokens());
+        Some(input.unwrap_or(planned.into()) - cached).filter(|new| *new >= FEWEST_PREFILL_TOKENS)
     }
 
     pub fn level(&mut self) -> Level {
@@ -360,7 +361,9 @@ impl Tally {
         let (duration_s, succeeded) = (self.level.duration_s, ttft_ms.count);
         // The time of a pause is in the duration, and no rate can be read from that.
         let is_timed = duration_s > 0.0 && self.level.suspended == 0;
-        let counted_s = self.window_s.unwrap_or(duration_s);
+        let in_time = self.output.sum - self.overrun.tokens;
+        let window_s = self.window_s.filter(|window_s| in_time * duration_s > self.output.sum * window_s);
+        let (counted_s, overrun) = window_s.map_or((duration_s, Overrun::default()), |time| (time, self.overrun));
         let per_second = |amount: f64| is_timed.then(|| amount / counted_s);
         self.level.agents = self.agents.as_mut().map(AgentTally::figures);
         let judged = f64::from(self.level.judged());
@@ -371,8 +374,8 @@ impl Tally {
         let tolerated_lag_ms = TOLERATED_LAG_MS.max(TOLERATED_LAG_SHARE * ttft_ms.p50.unwrap_or(f64::INFINITY));
         let stalled = self.lag_ms.last().is_some_and(|ms| *ms > STALL_MS.max(TOLERATED_LAG_SHARE * duration_s * 1e3));
         Level {
-            requests_per_s: per_second(f64::from(succeeded) - self.overrun.requests).filter(|_| succeeded > 0),
-            output_tokens_per_s: self.output.get().and(per_second(self.output.sum - self.overrun.tokens)),
+            requests_per_s: per_second(f64::from(succeeded) - overrun.requests).filter(|_| succeeded > 0),
+            output_tokens_per_s: self.output.get().and(per_second(self.output.sum - overrun.tokens)),
             time_per_token_ms: Distribution::with_typical(&mut self.time_per_token_ms),
             latency_ms: Distribution::of(&mut self.latency_ms),
             queue_ms: self.is_paced.then(|| Distribution::of(&mut self.queue_ms)),
@@ -384,7 +387,7 @@ impl Tally {
             fastest_ttft_ms: self.ttft_ms.first().copied(),
             prefill_tokens_per_s: self.prefilled_tokens().zip(ttft_ms.p50).map(|(tokens, ms)| tokens / ms * 1e3),
             good_share: target.map(|_| good / judged),
-            goodput_per_s: target.and(per_second(good - self.overrun.good)),
+            goodput_per_s: target.and(per_second(good - overrun.good)),
             meets_target: target.map(|target| 100.0 * good >= target.percent * judged),
             client_lag_ms,
             client_limited: stalled || client_lag_ms.is_some_and(|lag_ms| lag_ms > tolerated_lag_ms),

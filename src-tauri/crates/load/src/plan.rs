@@ -355,7 +355,7 @@ impl LoadPlan {
         }
         Settings {
             warmup: self.warm_up,
-            max_tokens: Some(self.trace.as_ref().map_or(self.max_tokens, |trace| trace.longest_reply)),
+            max_tokens: Some(self.cap()),
             timeout_s: Some(self.timeout_s),
             prompts: self.prompts.clone(),
             ..Settings::default()

@@ -60,7 +60,7 @@ impl LoadPlan {
     }
 
     pub(crate) fn varies_prompts(&self) -> bool {
-        self.least_input_tokens.is_some() || self.trace.is_some()
+        self.least_input_tokens.is_some() || self.trace.is_some() || self.prompts.len() > 1
     }
 
     /// Whether another plan draws the same lengths, or replays the same requests.

@@ -10,6 +10,8 @@ pub(crate) struct Starts {
     /// The streams' first requests are spread over this time.
     pub spread: Duration,
     pub arrivals: Arrivals,
+    /// Near its limit a server's queue follows the gaps, so every model and run must get the same ones.
+    pub seed: u32,
     pub connect_ahead: bool,
 }
 
@@ -23,8 +25,13 @@ impl Starts {
         Self {
             spread: if plan.burst { Duration::ZERO } else { Duration::from_secs_f64(spread_ms / 1e3) },
             arrivals: plan.arrivals,
+            seed: plan.seed,
             connect_ahead: plan.burst || endpoint.base().scheme() == "https",
         }
+    }
+
+    pub fn at_rate(self, rate: f64, requests: u32) -> impl Iterator<Item = Duration> {
+        arrival_times(self.arrivals, rate, requests, fastrand::Rng::with_seed(self.seed.into()))
     }
 }
 

@@ -3,8 +3,11 @@
 use crate::limits::within;
 use serde::{Deserialize, Serialize};
 use tokenpace_base::{Error, Result, Text, Unit, text};
-use tokenpace_measure::Sample;
+use tokenpace_measure::{Flag, Sample};
 use ts_rs::TS;
+
+/// So few tokens can come in a moment, which leaves no speed to judge. Traces have many such replies.
+const FEW_TOKENS: u32 = 16;
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, TS)]
 #[ts(rename = "LoadTarget")]
@@ -35,7 +38,8 @@ impl Target {
         let in_time = |limit: Option<f64>, took: Option<f64>| {
             limit.is_none_or(|limit| took.is_some_and(|took| before_ms + took <= limit))
         };
-        let speed = sample.decode_tokens_per_s.or(sample.tokens_per_s);
+        let is_brief = !sample.has(Flag::Buffered) && sample.output_tokens.is_some_and(|tokens| tokens <= FEW_TOKENS);
+        let speed = sample.decode_tokens_per_s.or(is_brief.then_some(f64::INFINITY)).or(sample.tokens_per_s);
         sample.is_ok()
             && in_time(self.ttft_ms, sample.ttft_ms)
             && in_time(self.latency_ms, sample.latency_ms)

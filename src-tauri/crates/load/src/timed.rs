@@ -1,7 +1,8 @@
 //! The time for which a timed level keeps its streams busy.
 //!
 //! Requests that are open at its end are left to finish, or the slow ones would be missing from the times. But the
-//! load dwindles meanwhile, so throughput counts only what arrived within the time.
+//! load dwindles meanwhile, so throughput counts only what arrived within the time. Where that is short beside a
+//! reply, it is mostly the first wait, and the whole level tells more. Both err low, so the higher one stands.
 
 use std::sync::OnceLock;
 use std::sync::atomic::{AtomicBool, AtomicU32, Ordering::Relaxed};
@@ -9,7 +10,7 @@ use std::time::{Duration, Instant};
 use tokenpace_measure::Exchange;
 
 /// What arrived after a level's time. A request counts by the share of its text.
-#[derive(Default)]
+#[derive(Clone, Copy, Default)]
 pub(crate) struct Overrun {
     pub requests: f64,
     pub tokens: f64,

@@ -125,28 +125,21 @@ impl ModelSweep {
         let has_whole = self.served().any(Level::is_whole);
         let levels: Vec<&Level> = self.served().filter(|level| level.is_whole() || !has_whole).collect();
         let last = levels.last()?;
-        let Text { en, zh } = sweep.describe(self.knee.unwrap_or(last.level));
+        let at = sweep.describe(self.knee.unwrap_or(last.level));
         let knee = match self.knee {
             Some(_) if self.knee_at_or_below => text!(
-                "The knee is at or below {en}, where requests already wait; sweep lower levels to find it.",
-                "拐点不高于 {zh}，此时请求已在等待；请扫描更低的档位以找到它。"
+                "The knee is at or below {at}, where requests already wait; sweep lower levels to find it.",
+                "拐点不高于 {at}，此时请求已在等待；请扫描更低的档位以找到它。"
             ),
             Some(_) => {
-                text!("The knee is at {en}; past it, requests wait or fail.", "拐点在 {zh}；超过后请求会等待或失败。")
+                text!("The knee is at {at}; past it, requests wait or fail.", "拐点在 {at}；超过后请求会等待或失败。")
             }
-            None if levels.len() > 1 => text!("No clear knee up to {en}.", "直到 {zh}仍未出现明显的拐点。"),
-            None => {
-                let Text { en: wait, zh: wait_zh } = Unit::Milliseconds.format(last.ttft_ms.p50?);
-                let Some(speed) = last.output_tokens_per_s else {
-                    return Some(text!("At {en} the first token takes {wait}.", "{zh}时，首 token 用时 {wait_zh}。"));
-                };
-                let Text { en: speed, zh: speed_zh } = Unit::TokensPerSecond.format(speed);
-                return Some(text!(
-                    "At {en} the first token takes {wait}, and throughput is {speed}.",
-                    "{zh}时，首 token 用时 {wait_zh}，吞吐量为 {speed_zh}。"
-                ));
-            }
+            None if levels.len() > 1 => text!("No clear knee up to {at}.", "直到 {at}仍未出现明显的拐点。"),
+            None => return figures(sweep, last),
         };
+        if self.knee_at_or_below && levels.len() == 1 {
+            return Some(figures(sweep, last)?.then(knee));
+        }
         [knee].into_iter().chain(throughput(sweep, &levels, self.knee.is_some())).reduce(Text::then)
     }
 
@@ -187,6 +180,18 @@ impl ModelSweep {
             (point(self.served_uncut().next()?)?, point(self.served_uncut().next_back()?)?);
         (many >= 2.0 * few && long_ms > short_ms).then(|| (long_ms - short_ms) / (many - few))
     }
+}
+
+/// All that one level alone can say.
+fn figures(sweep: Sweep, level: &Level) -> Option<Text> {
+    let (at, wait) = (sweep.describe(level.level), Unit::Milliseconds.format(level.ttft_ms.p50?));
+    Some(match level.output_tokens_per_s.map(|speed| Unit::TokensPerSecond.format(speed)) {
+        Some(speed) => text!(
+            "At {at} the first token takes {wait}, and throughput is {speed}.",
+            "{at}时，首 token 用时 {wait}，吞吐量为 {speed}。"
+        ),
+        None => text!("At {at} the first token takes {wait}.", "{at}时，首 token 用时 {wait}。"),
+    })
 }
 
 /// Where more load stopped adding throughput, or else the most that it reached.

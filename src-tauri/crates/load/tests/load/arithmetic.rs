@@ -120,3 +120,12 @@ fn arrivals_keep_their_rate_and_poisson_gaps_vary_as_they_should() {
     }
     assert_eq!(arrival_times(Arrivals::Poisson, 1.0, 1, fastrand::Rng::with_seed(0)).count(), 1);
 }
+
+#[test]
+fn a_reply_too_brief_to_have_a_speed_does_not_miss_one() {
+    let target = Target { percent: 95.0, ttft_ms: None, tokens_per_s: Some(20.0), latency_ms: None };
+    let brief = Sample { status: Status::Ok, output_tokens: Some(1), tokens_per_s: Some(2.0), ..Sample::default() };
+    assert!(target.is_met_by(&brief, 0.0));
+    assert!(!target.is_met_by(&Sample { output_tokens: Some(200), ..brief.clone() }, 0.0));
+    assert!(!target.is_met_by(&Sample { output_tokens: Some(8), decode_tokens_per_s: Some(9.0), ..brief }, 0.0));
+}

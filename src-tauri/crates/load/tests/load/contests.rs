@@ -107,3 +107,37 @@ fn a_model_that_is_slow_from_the_start_does_not_win_by_having_no_knee() {
     let Contest { sentence, winner } = Contest::of(&[slow, roomy], &plan).unwrap();
     assert!(winner.is_none() && sentence.en.contains("There roomy is the quickest"), "{sentence}");
 }
+
+/// The verdict on a roomy model, whose every level is changed, and a tight one.
+fn against_tight(plan: &LoadPlan, change: fn(&mut Level)) -> (Option<f64>, Contest) {
+    let mut random = fastrand::Rng::with_seed(4);
+    let mut models =
+        [("roomy", 64.0), ("tight", 2.0)].map(|(name, slots)| swept(name, plan, with_slots(slots), &mut random));
+    for level in models.iter_mut().flat_map(|model| &mut model.levels) {
+        (level.output_tokens, level.planned_output_tokens) = (Some(200.0), Some(200.0));
+    }
+    models[0].levels.iter_mut().for_each(change);
+    models[0].conclude(plan);
+    (models[0].carries, Contest::of(&models, plan).unwrap())
+}
+
+#[test]
+fn a_model_does_not_win_by_doing_less_of_the_work() {
+    for plan in plans() {
+        assert_eq!(against_tight(&plan, |_| ()).1.winner.as_deref(), Some("roomy"));
+        let (_, Contest { sentence, winner }) = against_tight(&plan, |level| level.output_tokens = Some(20.0));
+        assert!(winner.is_none() && sentence.en.contains("roomy wrote shorter replies"), "{sentence}");
+        let (_, Contest { sentence, winner }) = against_tight(&plan, |level| (level.errors, level.too_long) = (1, 1));
+        assert!(winner.is_none() && sentence.en.contains("roomy did less of the work"), "{sentence}");
+    }
+}
+
+#[test]
+fn a_level_is_not_carried_by_turning_requests_away_or_by_never_getting_them() {
+    let shed: fn(&mut Level) = |level| level.errors = if level.level > 1.0 { level.requests * 2 / 5 } else { 0 };
+    let hold_back: fn(&mut Level) = |level| level.queue_ms = Some(times(&mut [900.0 * (level.level - 1.0)]));
+    for change in [shed, hold_back] {
+        let (carries, contest) = against_tight(&LoadPlan::default(), change);
+        assert!(carries == Some(1.0) && contest.winner.as_deref() != Some("roomy"), "{carries:?} {contest:?}");
+    }
+}

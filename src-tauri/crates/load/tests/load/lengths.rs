@@ -1,6 +1,6 @@
 use crate::*;
 use serde_json::json;
-use tokenpace_load::{Lengths, PrefixCache, Sweep, SweepEstimate};
+use tokenpace_load::{Lengths, PrefixCache, Sweep, SweepEstimate, arrival_times};
 use tokenpace_measure::count_tokens;
 use tokenpace_sim::Script;
 use tokenpace_testkit::wait_until;
@@ -86,7 +86,7 @@ fn a_timed_level_finishes_its_open_requests_and_counts_only_what_came_in_time() 
     assert!(level.is_whole() && level.duration_s >= 3.9, "{level:?}");
     // Words differ in length, so a share of the text is only about that share of the tokens.
     let counted = level.output_tokens_per_s.unwrap() * 2.0;
-    assert!(counted > 0.0 && counted <= 3.0 * 23.0, "{level:?}");
+    assert!(counted >= 2.0 * 119.9 / level.duration_s && counted <= 3.0 * 23.0, "{level:?}");
     assert!((level.requests_per_s.unwrap() * 2.0 * 40.0 - counted).abs() < 1e-6);
 }
 
@@ -131,4 +131,38 @@ fn a_timed_sweep_promises_a_time_and_no_number_of_requests() {
         let message = plan.ladder().unwrap_err().message.en;
         assert!(message.contains(reason), "{message}");
     }
+}
+
+#[test]
+fn every_sweep_at_a_rate_gets_the_gaps_of_its_seed() {
+    let rig = Rig::new(model());
+    let mut plan = LoadPlan { sweep: Sweep::Rate, ..plan("4", 3) };
+    // Hardly any other draw puts the second request this late.
+    let second = |seed: u32| {
+        let mut times = arrival_times(plan.arrivals, 4.0, 3, fastrand::Rng::with_seed(seed.into()));
+        times.nth(1).unwrap()
+    };
+    let seed = (0..200).max_by_key(|seed| second(*seed)).unwrap();
+    let earliest = second(seed);
+    plan.seed = seed;
+    for sweep in 0..2 {
+        let began = std::time::Instant::now();
+        rig.level(plan.clone());
+        let arrivals = rig.simulator.generations().split_off(3 * sweep);
+        assert_eq!(arrivals.iter().filter(|record| record.arrived - began >= earliest).count().min(2), 2);
+    }
+}
+
+#[test]
+fn a_timed_level_that_is_over_before_its_first_token_has_the_throughput_of_its_requests() {
+    let level = Rig::new(model().first_token_ms(1500)).level(timed("1", 1.0));
+    assert_eq!((level.requests, level.output_tokens_per_s), (1, Some(12.0 / level.duration_s)));
+}
+
+#[test]
+fn prefill_speed_goes_by_the_lengths_drawn_where_the_server_counts_none() {
+    let reply = json!({"choices": [{"delta": {"content": "Hi"}, "finish_reason": "stop"}]});
+    let level = Rig::new(model().script(move |_, _| Script::sse().data(1, &reply))).level(ranged(1));
+    let tokens = level.prefill_tokens_per_s.unwrap() * level.ttft_ms.p50.unwrap() / 1e3;
+    assert!((tokens - 600.0).abs() < 80.0, "{level:?}");
 }

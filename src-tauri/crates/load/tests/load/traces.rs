@@ -1,7 +1,7 @@
 use crate::*;
 use serde_json::json;
 use std::time::Duration;
-use tokenpace_load::{PrefixCache, Sweep, SweepEstimate, Target, Trace, TraceFile, TracePart};
+use tokenpace_load::{Distribution, PrefixCache, Sweep, SweepEstimate, Target, Trace, TraceFile, TracePart};
 use tokenpace_measure::count_tokens;
 use tokenpace_sim::Script;
 use tokenpace_testkit::LlamaServer;
@@ -164,4 +164,34 @@ fn llama_server_reads_a_traces_lengths_caches_its_blocks_and_fills_its_replies()
     assert!((600..640).contains(&second.input_tokens.unwrap()), "{second:?}");
     assert!(first.cached_tokens < Some(40) && (512..550).contains(&second.cached_tokens.unwrap()), "{samples:?}");
     assert!(!sweep.levels[0].unforced);
+}
+
+#[test]
+fn one_speed_that_builds_a_backlog_is_not_carried_nor_taken_for_a_mere_burst() {
+    let concluded = |wait_ms: f64| {
+        let waits = || (0..50).map(|index| 100.0 + wait_ms * f64::from(index) / 25.0);
+        let level = Level {
+            level: 1.0,
+            concurrency: 30,
+            requests: 50,
+            duration_s: 5.0 + wait_ms / 500.0,
+            ttft_ms: Distribution::of(&mut waits().collect::<Vec<_>>()),
+            latency_ms: Distribution::of(&mut waits().map(|ms| ms + 200.0).collect::<Vec<_>>()),
+            time_per_token_ms: Distribution::of(&mut [10.0; 50]),
+            unqueued_ttft_ms: Some(100.0),
+            ..Level::default()
+        };
+        let mut sweep = ModelSweep { levels: vec![level], ..ModelSweep::default() };
+        sweep.conclude(&replay(&[(0, 9, 9, vec![]), (5000, 9, 9, vec![])], "1"));
+        sweep
+    };
+    let (swamped, coping) = (concluded(4000.0), concluded(300.0));
+    assert_eq!((swamped.carries, coping.carries), (None, Some(1.0)));
+    assert!(["first token takes 4.0", "already wait"].iter().all(|it| swamped.sentence.en.contains(it)), "{swamped:?}");
+    assert!(!says(&swamped, "too short for a queue"), "{swamped:?}");
+}
+
+#[test]
+fn a_cap_that_a_replay_does_not_use_is_not_its_cap() {
+    assert_eq!(LoadPlan { max_tokens: 7, ..replay(&branching(), "1") }.cap(), 30);
 }
