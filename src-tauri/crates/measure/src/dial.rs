@@ -39,8 +39,8 @@ impl Endpoint {
         let target: Uri = format!("{}://{host}:{}", self.base().scheme(), port.unwrap_or_default()).parse()?;
         let mut connector = HttpConnector::new();
         connector.enforce_http(false);
-        let first_hop = self.via.as_ref().map_or(&target, Intercept::uri);
-        let stream = connector.oneshot(first_hop.clone()).await?.into_inner();
+        let first_hop = self.via.as_ref().map_or(Ok(target.clone()), address_of)?;
+        let stream = connector.oneshot(first_hop).await?.into_inner();
         let mut socket: Box<dyn Socket> = Box::new(Stamped::new(stream, observer));
         if let Some(proxy) = &self.via {
             if proxy.uri().scheme_str() == Some("https") {
@@ -85,6 +85,15 @@ impl Endpoint {
             }
         }
     }
+}
+
+/// The connector would take port 80 for a SOCKS proxy that names none.
+fn address_of(proxy: &Intercept) -> AnyResult<Uri> {
+    let uri = proxy.uri();
+    Ok(match (uri.scheme_str(), uri.host(), uri.port()) {
+        (Some(scheme), Some(host), None) if scheme.starts_with("socks") => format!("{scheme}://{host}:1080").parse()?,
+        _ => uri.clone(),
+    })
 }
 
 fn bare_host(uri: &Uri) -> &str {

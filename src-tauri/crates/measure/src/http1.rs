@@ -4,7 +4,7 @@
 use crate::dial::{AnyResult, Socket};
 use crate::payload::Payload;
 use bytes::Buf;
-use hyper::header::{CONTENT_LENGTH, TRANSFER_ENCODING};
+use hyper::header::{CONTENT_LENGTH, EXPECT, TRANSFER_ENCODING};
 use hyper::{Request, Response};
 use std::cell::RefCell;
 use std::future::poll_fn;
@@ -154,12 +154,14 @@ fn with_head(request: Request<Payload>, to_proxy: bool) -> AnyResult<(Call<RecvR
     let (mut head, body) = request.into_parts();
     head.headers.insert(CONTENT_LENGTH, body.remaining().into());
     head.headers.remove(TRANSFER_ENCODING);
+    // The body never waits for leave, which would be timed too.
+    head.headers.remove(EXPECT);
     let mut call = Call::new(Request::from_parts(head, ()))?;
     call.absolute_form(to_proxy);
     let mut call = call.proceed();
     let head = ROOM.with_borrow_mut(|[_, room]| call.write(room).map(|length| room[..length].to_vec()))?;
     let Some(SendRequestResult::SendBody(mut call)) = call.proceed()? else {
-        return Err("the provider's headers are too long, or hold an Expect".into());
+        return Err("the provider's headers are too long".into());
     };
     call.consume_direct_write(body.remaining())?;
     Ok((call.proceed().ok_or("the body has no length")?, body.after(head.into())))

@@ -96,3 +96,14 @@ async fn a_refusal_is_heard_while_a_long_prompt_is_still_leaving() {
     assert_eq!(sample(&exchange).status, Status::Http(413));
     server.await.unwrap();
 }
+
+#[tokio::test]
+async fn a_providers_own_framing_headers_do_no_harm() {
+    let server = tokenpace_sim::Simulator::start(vec![tokenpace_sim::Model::new("m").tokens(2)]).unwrap();
+    for (name, value) in [("Expect", "100-continue"), ("Transfer-Encoding", "chunked"), ("Content-Length", "1")] {
+        let headers = vec![(name.into(), value.into())];
+        let endpoint = Endpoint::new(EndpointConfig { headers, ..config(&server.url(), Protocol::Chat) }).unwrap();
+        let sample = sample(&ask(&endpoint, 60.0).await);
+        assert!(sample.is_ok(), "{name}: {:?}", sample.error);
+    }
+}

@@ -8,7 +8,14 @@ use tokio::net::{TcpListener, TcpStream};
 
 /// Reads each greeting and gives its answer, then joins the client to the server. Gives the greetings.
 async fn tunnel(server: u16, answers: Vec<&'static [u8]>) -> (u16, tokio::sync::oneshot::Receiver<String>) {
-    let listener = TcpListener::bind("127.0.0.1:0").await.unwrap();
+    tunnel_at(TcpListener::bind("127.0.0.1:0").await.unwrap(), server, answers)
+}
+
+fn tunnel_at(
+    listener: TcpListener,
+    server: u16,
+    answers: Vec<&'static [u8]>,
+) -> (u16, tokio::sync::oneshot::Receiver<String>) {
     let (port, (tell, told)) = (listener.local_addr().unwrap().port(), tokio::sync::oneshot::channel());
     tokio::spawn(async move {
         let (mut client, mut heard) = (listener.accept().await.unwrap().0, Vec::with_capacity(4096));
@@ -70,4 +77,16 @@ async fn a_proxy_reached_over_tls_is_sent_the_whole_request() {
         (request.header("host"), request.header("proxy-authorization")),
         (Some("models.invalid"), Some("Basic bWU6cHc="))
     );
+}
+
+#[tokio::test]
+async fn a_socks_proxy_without_a_port_is_at_1080() {
+    let host = format!("127.{}.{}.1", fastrand::u8(1..), fastrand::u8(..));
+    let Ok(listener) = TcpListener::bind((host.as_str(), 1080)).await else {
+        return eprintln!("skipped: {host}:1080 cannot be listened on");
+    };
+    let server = Simulator::options().self_signed().start(vec![Model::new("m").tokens(2)]).unwrap();
+    let _told = tunnel_at(listener, server.port(), vec![b"\x05\x00", b"\x05\x00\x00\x01\0\0\0\0\0\0"]);
+    let sample = through(format!("socks5h://{host}"), "https://models.invalid/v1", &server).await;
+    assert!(sample.is_ok(), "{:?}", sample.error);
 }
