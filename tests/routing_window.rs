@@ -79,9 +79,9 @@ fn a_primary_and_two_fallbacks_are_chosen_from_thirty_models_and_applied() {
     window.fill("Freezes", "1000");
     window.screenshots("routing-weights");
     window.click("Save");
-    window.wait_for_text("Loses most on freezes");
+    window.wait_for_text("It froze ");
 
-    window.click("Loses most on freezes");
+    window.click("It froze ");
     window.wait_for_text("2 graded requests in 1 run");
     window.screenshots("routing-detail");
     window.click("Open the run behind these figures");

@@ -286,3 +286,19 @@ fn azure_asks_for_a_deployment() {
     window.click("Test");
     window.wait_for_text("It works: mine");
 }
+
+#[test]
+fn after_the_demo_a_new_providers_models_are_on_the_test_screen() {
+    let (server, home) = (Simulator::start(vec![Model::new("my-own")]).unwrap(), Home::new());
+    let Some(window) = open(&home) else { return };
+    window.click("Try the demo");
+    window.click("Stop");
+    window.wait_for_text("Export");
+    window.go("Providers");
+    fill_provider_form(&window, "Lab", &server.url(), "");
+    window.click("Save");
+    window.wait_for_text("Saved Lab");
+    window.go("Test");
+    window.click("All of Lab");
+    window.wait_for_text("my-own");
+}

@@ -31,6 +31,11 @@ class Navigation {
   set layers(layers: Layer[]) {
     this.#layers = { ...this.#layers, [this.screen]: layers };
   }
+
+  /** Closes what is on top of a screen, without going there. */
+  uncover(screen: ScreenId) {
+    this.#layers = { ...this.#layers, [screen]: [] };
+  }
 }
 
 export const navigation = new Navigation();

@@ -186,6 +186,22 @@ impl Facts {
         }
     }
 
+    /// Too few of its calls were valid, though it made too few for that to be a fault.
+    pub(crate) fn has_doubtful_calls(&self) -> bool {
+        self.valid_call_share.is_some_and(|share| share < LEAST_VALID_SHARE)
+    }
+
+    /// What follows its name, where a call failed and more steps might show a fault.
+    pub(crate) fn doubt(&self) -> Option<Text> {
+        let (valid, total) = (self.calls.valid, self.calls.total());
+        (valid < total && self.valid_call_interval?.low < LEAST_VALID_SHARE).then(|| {
+            text!(
+                "made a valid tool call in {valid} of {total} steps, which is too little to tell whether its calls can be relied on",
+                "在 {total} 步中有 {valid} 步的工具调用有效，步数太少，无法判断其调用是否可靠"
+            )
+        })
+    }
+
     /// Why it does not work, or is not known to.
     pub fn trouble(&self) -> Option<Text> {
         let ending = self.ending.as_ref();

@@ -3,7 +3,7 @@
 use crate::lead::Contender;
 use crate::options::HOUR_WORTH;
 use crate::sentence::sentence;
-use crate::{Facts, Options, Record, Trace, rank, why_behind};
+use crate::{Facts, Options, Place, Record, Trace, rank, why_behind};
 use serde::Serialize;
 use tokenpace_base::{Error, Result, Text, text};
 use tokenpace_core::{Core, ModelRef, Run, RunState};
@@ -64,7 +64,18 @@ impl Race {
             (models[place.index].dollars, models[place.index].reason) = (Some(place.dollars), reason);
         }
 
-        let mut contenders = places.iter().map(|&place| {
+        // Those whose calls are in doubt are no rivals of one whose calls are not.
+        let is_doubtful = |place: &Place| models[place.index].facts.has_doubtful_calls();
+        let (rivals, passed_over) =
+            places.split_at(places.partition_point(|it| is_doubtful(it) == is_doubtful(&places[0])));
+        let cheaper = passed_over.first().filter(|it| it.dollars < places[0].dollars);
+        let doubts = places.first().into_iter().chain(cheaper).filter_map(|place| {
+            let (name, doubt) = (&models[place.index].name, models[place.index].facts.doubt()?);
+            Some(text!("{name} {doubt}.", "{name} {doubt}。"))
+        });
+        let doubts: Vec<Text> = doubts.collect();
+
+        let mut contenders = rivals.iter().map(|&place| {
             let Entrant { trace, facts, tariff, .. } = &models[place.index];
             Contender { trace, facts, tariff: tariff.as_ref(), place }
         });
@@ -73,8 +84,11 @@ impl Race {
         let mut order: Vec<usize> = places.iter().map(|place| place.index).collect();
         order.extend((0..models.len()).filter(|index| models[*index].dollars.is_none()));
         Self {
-            decided: primary.is_some() && close.is_none() && models.iter().all(|model| model.facts.works.is_some()),
-            sentence: sentence(&models, &places, close),
+            decided: primary.is_some()
+                && close.is_none()
+                && cheaper.is_none()
+                && models.iter().all(|model| model.facts.works.is_some()),
+            sentence: doubts.into_iter().fold(sentence(&models, rivals, close), Text::then),
             options,
             models,
             order,

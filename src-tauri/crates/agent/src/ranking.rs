@@ -18,7 +18,7 @@ pub struct Place {
     pub is_price_assumed: bool,
 }
 
-/// Those that work, best first. All should be of one context and number of steps.
+/// Those that work, best first, with any whose calls are in doubt last. All should be of one context and number of steps.
 pub fn rank(facts: &[&Facts], hour_worth: f64) -> Vec<Place> {
     let working = || facts.iter().enumerate().filter(|(_, facts)| facts.works == Some(true));
     let usual_cost = median(&working().filter_map(|(_, facts)| facts.cost_per_task).collect::<Vec<_>>());
@@ -32,6 +32,7 @@ pub fn rank(facts: &[&Facts], hour_worth: f64) -> Vec<Place> {
     };
     let mut places: Vec<(Place, f64)> = working().filter_map(place).collect();
     places.sort_by(|a, b| a.0.dollars.total_cmp(&b.0.dollars).then(a.1.total_cmp(&b.1)));
+    places.sort_by_key(|(place, _)| facts[place.index].has_doubtful_calls());
     places.into_iter().map(|(place, _)| place).collect()
 }
 

@@ -13,6 +13,9 @@ pub fn why_behind(loser: &Facts, best: &Facts, hour_worth: f64) -> Text {
     if let Some(trouble) = loser.trouble() {
         return trouble;
     }
+    if loser.has_doubtful_calls() && !best.has_doubtful_calls() {
+        return text!("Its tool calls failed too often for it to be advised.", "它的工具调用失败太多，因此不予推荐。");
+    }
     let Some(Text { en, zh }) = trade(loser, best) else {
         return match loser.cost_per_task.and(best.cost_per_task) {
             Some(_) => text!("It takes as long, and costs as much.", "它的耗时和费用都相当。"),

@@ -136,7 +136,9 @@ impl Gate {
     pub fn add_to(&self, findings: &mut Findings) {
         findings.blocks.push(Block::Heading(text!("Against the baseline {0}", "与基线 {0} 比较", self.id)));
         findings.blocks.extend(self.details());
-        findings.blocks.push(Block::Sentence(self.sentence()));
+        // As a verdict, it takes the place of the advice to use what has just failed.
+        let block = if self.has_failed() { Block::Verdict } else { Block::Sentence };
+        findings.blocks.push(block(self.sentence()));
         findings.json.iter_mut().for_each(|json| json["baseline"] = self.json());
     }
 

@@ -50,11 +50,19 @@ impl Brief {
     }
 }
 
+/// The reference is not compared with itself.
+fn judged(findings: &[Vec<Finding>], reference: Option<usize>, lane: usize) -> impl Iterator<Item = &Finding> {
+    findings[lane].iter().filter(move |finding| finding.check != Check::Identity || Some(lane) != reference)
+}
+
+/// No check could tell, and no first fingerprint was taken.
+pub(crate) fn is_fruitless(findings: &[Vec<Finding>], reference: Option<usize>) -> bool {
+    let mut all = (0..findings.len()).flat_map(|lane| judged(findings, reference, lane));
+    all.all(|finding| finding.outcome() == Outcome::Unknown) && !findings.iter().flatten().any(is_first_fingerprint)
+}
+
 pub(crate) fn headline(findings: &[Vec<Finding>], reference: Option<usize>, run: &Run) -> Text {
-    // The reference is not compared with itself.
-    let judged = |lane: usize| {
-        findings[lane].iter().filter(move |finding| finding.check != Check::Identity || Some(lane) != reference)
-    };
+    let judged = |lane: usize| judged(findings, reference, lane);
     let lanes = 0..findings.len().min(run.models.len());
     let count = |outcome| lanes.clone().flat_map(judged).filter(|finding| finding.outcome() == outcome).count();
     let faults = |lane: usize| {
@@ -72,11 +80,11 @@ pub(crate) fn headline(findings: &[Vec<Finding>], reference: Option<usize>, run:
     let more = (more > 0).then(|| text!("Other endpoints with faults: {more}.", "另有 {more} 个端点有问题。"));
     faulty.into_iter().take(NAMED_MODELS).chain(more).reduce(Text::then).unwrap_or_else(|| {
         match (count(Outcome::Ok), count(Outcome::Unknown)) {
-            (0, _) if findings.iter().flatten().any(is_first_fingerprint) => text!(
+            _ if is_fruitless(findings, reference) => text!("Nothing could be checked.", "未能完成任何检查。"),
+            (0, _) => text!(
                 "The first fingerprint is stored; check again later to compare.",
                 "已保存首次指纹；之后再次体检即可比较。"
             ),
-            (0, _) => text!("Nothing could be checked.", "未能完成任何检查。"),
             (_, 0) => text!("No fault found.", "未发现问题。"),
             (ok, unknown) => text!(
                 "No fault found, but {unknown} of {} checks could not tell.",

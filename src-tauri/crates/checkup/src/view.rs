@@ -15,6 +15,8 @@ pub struct Checkup {
     pub checks: Vec<CheckInfo>,
     /// In the run's order.
     pub models: Vec<CheckedModel>,
+    #[serde(skip)]
+    pub checked_nothing: bool,
 }
 
 #[derive(Serialize, TS)]
@@ -61,6 +63,7 @@ impl Checkup {
         let record = run.detail::<Record>()?.unwrap_or_default();
         Ok(Self {
             sentence: headline(&record.findings, record.reference, run),
+            checked_nothing: crate::record::is_fruitless(&record.findings, record.reference),
             checks: record.checks.iter().copied().map(CheckInfo::from).collect(),
             models: run
                 .models

@@ -13,6 +13,7 @@ mod races;
 mod reasons;
 mod round_trip;
 mod route;
+mod weakness;
 
 pub use apply::{Checked, Preview, RouteOutcome, apply, preview};
 pub use candidate::{Candidate, Role};

@@ -4,24 +4,25 @@ use crate::candidate::{Candidate, Role};
 use crate::dearness::Dearness;
 use crate::query::Query;
 use crate::races;
+use crate::weakness::weakness;
 use jiff::Timestamp;
 use tokenpace_base::{Text, Unit, text};
 use tokenpace_core::Names;
-use tokenpace_measure::{Cause, Contender, CriterionScore};
+use tokenpace_measure::{Cause, Contender};
 
-/// A criterion that scores less is worth naming as a weakness.
-const WEAK_SCORE: f64 = 75.0;
 /// A smaller ratio of prices prints as 1.0.
 const DEARER: f64 = 1.05;
 /// An older result is said to be so.
 const FRESH_DAYS: i64 = 7;
 
 pub(crate) fn explain(models: &mut [Candidate], query: &Query, hour_worth: Option<f64>) {
-    let places: Vec<Text> = models.iter().map(|model| place(model, models, query, hour_worth)).collect();
+    let placed =
+        |model| remarks(model, models).into_iter().flatten().fold(place(model, models, query, hour_worth), Text::then);
+    let places: Vec<Text> = models.iter().map(placed).collect();
     for (model, place) in models.iter_mut().zip(places) {
         // The notices qualify the figures beside the reason, unless those are a race's.
         let notices = model.summary.notices.iter().filter(|_| hour_worth.is_none() || model.agent.is_none()).cloned();
-        model.reason = remarks(model).into_iter().flatten().chain(notices).fold(place, Text::then);
+        model.reason = notices.fold(place, Text::then);
         // A grade's own advice would call a model that is down a candidate.
         model.standing.summary.recommendation = match model.role {
             Role::Down => text!("Down", "不可用"),
@@ -135,7 +136,7 @@ fn why_it_leads(primary: &Candidate, others: &[Candidate]) -> Text {
     }
 }
 
-fn remarks(model: &Candidate) -> [Option<Text>; 8] {
+fn remarks(model: &Candidate, all: &[Candidate]) -> [Option<Text>; 8] {
     let (summary, runs, down) = (&model.summary, model.runs, model.runs_down);
     let (refused, sent) = (summary.refused, summary.sent);
     let age = model.fully_tested_at.map(|at| Timestamp::now().duration_since(at).as_hours() / 24);
@@ -145,7 +146,7 @@ fn remarks(model: &Candidate) -> [Option<Text>; 8] {
         faults.reduce(Text::then).map(|faults| text!("Its check-up found:", "体检发现：").then(faults)),
         (down > 0 && runs > 1).then(|| text!("Down in {down} of {runs} runs.", "{runs} 次运行中有 {down} 次不可用。")),
         (refused > 0).then(|| text!("Refused {refused} of {sent} requests.", "{sent} 个请求中有 {refused} 个被拒绝。")),
-        weakness(model).filter(|_| goes_by_grade || model.role == Role::Weak),
+        (goes_by_grade || model.role == Role::Weak).then(|| weakness(model, all)).flatten(),
         model.dearness.and_then(price),
         (summary.partial && goes_by_grade)
             .then(|| text!("A partial grade: a primary needs a full test.", "评级不完整：作主力需要完整测试。")),
@@ -163,25 +164,6 @@ fn price(Dearness { ratio, is_known }: Dearness) -> Option<Text> {
         ));
     }
     (ratio >= DEARER).then(|| text!("Costs {ratio:.1} times the cheapest.", "价格是最便宜者的 {ratio:.1} 倍。"))
-}
-
-/// A failure scores nothing on every criterion, so each is judged by the requests that were answered.
-fn weakness(model: &Candidate) -> Option<Text> {
-    let summary = &model.summary;
-    let answered = 1.0 - summary.error_rate.unwrap_or_default();
-    let lost = |it: &CriterionScore| it.weight * (100.0 * answered - it.score.unwrap_or(100.0));
-    let is_weak = |it: &&CriterionScore| it.weight > 0.0 && it.score.is_some_and(|score| score < WEAK_SCORE * answered);
-    let weakest = summary.criteria.iter().filter(is_weak).max_by(|a, b| lost(a).total_cmp(&lost(b)));
-    let to_failures = summary.criteria.iter().map(|it| it.weight).sum::<f64>() * 100.0 * (1.0 - answered);
-    if to_failures > weakest.map_or(0.0, lost) {
-        let (failed, scored) = (summary.failed, summary.scored);
-        return Some(text!(
-            "Loses most by failing {failed} of {scored} requests.",
-            "失分最多的原因是 {scored} 个请求中有 {failed} 个失败。"
-        ));
-    }
-    let label = weakest?.criterion.label().in_sentence();
-    Some(text!("Loses most on {label}.", "失分最多的是{label}。"))
 }
 
 pub(crate) fn sentence(models: &[Candidate], query: &Query) -> Text {

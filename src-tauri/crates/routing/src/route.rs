@@ -13,6 +13,9 @@ use tokenpace_measure::{Contender, Outcome, choose};
 use tokenpace_quality::PassRates;
 use ts_rs::TS;
 
+/// In the error of a route that has no primary.
+const MOST_REASONS: usize = 5;
+
 #[derive(Clone, Debug, Serialize, TS)]
 pub struct Route {
     pub sentence: Text,
@@ -48,10 +51,13 @@ impl Route {
                 "演示模型是模拟的，其他程序无法使用；请先测试真实模型。"
             )));
         }
-        self.primary
-            .as_ref()
-            .map(|_| &self.models[..=self.fallbacks.len()])
-            .ok_or_else(|| Error::failed(self.sentence.clone()))
+        if self.primary.is_some() {
+            return Ok(&self.models[..=self.fallbacks.len()]);
+        }
+        let reasons = self.models.iter().take(MOST_REASONS).map(|it| text!("{}: {}", "{}：{}", it.name, it.reason));
+        let rest = (self.models.len() > MOST_REASONS)
+            .then(|| text!("`tokenpace route` lists the rest.", "其余模型见 `tokenpace route`。"));
+        Err(Error::failed(reasons.chain(rest).fold(self.sentence.clone(), Text::then)))
     }
 }
 

@@ -2,6 +2,7 @@ import type { KeyStore, ProviderDraft, ProviderView, RunSettings } from "$lib/bi
 import { asError, call } from "$lib/call";
 import { confirm, withConsent } from "$lib/feedback.svelte";
 import { say } from "$lib/language.svelte";
+import { navigation } from "$lib/navigation.svelte";
 import { undoing } from "$lib/undo.svelte";
 import { catalog } from "../models/catalog.svelte";
 import { t } from "./text";
@@ -43,6 +44,8 @@ export const dialogs = new Dialogs();
 export async function saveProvider(draft: ProviderDraft): Promise<ProviderView | undefined> {
   const saved = await withConsent((agreed) => call("save_provider", { draft, agreed }));
   if (saved) await showSaved(saved);
+  // The next step is to tick its models, which an earlier result would hide.
+  if (saved && !draft.id) navigation.uncover("test");
   return saved;
 }
 

@@ -91,3 +91,35 @@ fn equal_simulated_endpoints_are_seldom_decided() {
     println!("{decided} of 100 races were decided");
     assert!(decided <= 5);
 }
+
+#[test]
+fn a_model_whose_calls_failed_is_not_advised_for_being_quicker() {
+    let race = |steps: u32, entrants: &[(&str, f64, u32)]| {
+        let result = |(name, ..): &(&str, f64, u32)| ModelResult { name: (*name).into(), ..ModelResult::default() };
+        let trace = |&(_, writing_ms, misses): &(&str, f64, u32)| {
+            let step = |number| {
+                let call = Some(if number <= misses { Call::NotJson } else { Call::Valid });
+                Step { task: 1, number, call, writing_ms, written_tokens: 200, ..Step::default() }
+            };
+            Trace { steps: (1..=steps).map(step).collect(), ending: None }
+        };
+        let run = Run { models: entrants.iter().map(result).collect(), ..Run::default() };
+        let record = Record { options: Options { steps, ..short() }, traces: entrants.iter().map(trace).collect() };
+        Race::priced(&run, record, vec![None; entrants.len()])
+    };
+    let doubt = "breaks made a valid tool call in 1 of 2 steps, which is too little to tell";
+    let three = race(2, &[("breaks", 100.0, 1), ("sound", 900.0, 0), ("slow", 5000.0, 0)]);
+    assert_eq!((&three.order[..], three.decided), (&[1, 2, 0][..], false));
+    assert!(
+        three.sentence.en.starts_with("Use sound. slow") && three.sentence.en.contains(doubt),
+        "{}",
+        three.sentence
+    );
+    crate::assert_reason(&three, "breaks", "tool calls failed too often");
+    assert!(race(2, &[("breaks", 100.0, 1)]).sentence.en.contains(doubt));
+    let one_slip = race(20, &[("slips", 100.0, 1), ("sound", 900.0, 0)]).sentence.en;
+    assert!(
+        one_slip.starts_with("Use slips.") && one_slip.contains("19 of 20 steps, which is too little"),
+        "{one_slip}"
+    );
+}

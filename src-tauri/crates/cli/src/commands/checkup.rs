@@ -69,7 +69,8 @@ pub fn run(args: Args, app: &App) -> Result<Exit> {
     let written = args.output.write(core, &run);
     app.show_run(&run)?;
     written?;
-    Ok(Exit::of(&run).missed_if(Checkup::of(&run)?.has_fault()))
+    let checkup = Checkup::of(&run)?;
+    Ok(Exit::of(&run).missed_if(checkup.has_fault() || checkup.checked_nothing))
 }
 
 impl Args {

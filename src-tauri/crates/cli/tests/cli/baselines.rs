@@ -56,6 +56,16 @@ fn a_model_that_no_longer_answers_fails_the_gate() {
 }
 
 #[test]
+fn a_failed_gate_is_the_verdict() {
+    let (home, _server) = lab();
+    let full = |flags: &str| tokenpace(&home, &format!("--provider lab --iterations 1 {flags}"));
+    let advice = |said: Said| said.out.lines().any(|line| line.starts_with("Use ") || line.starts_with("A grade says"));
+    full("--all -o base.json").exits(0);
+    assert!(advice(full("--model a --baseline base.json --allow-missing").exits(0)));
+    assert!(!advice(full("--model a --baseline base.json").exits(1)));
+}
+
+#[test]
 fn a_missing_model_fails_the_gate_and_a_new_one_does_not() {
     let (home, server) = lab();
     test(&home, "--all --iterations 1 -o base.json").exits(0);

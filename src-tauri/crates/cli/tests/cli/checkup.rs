@@ -1,4 +1,6 @@
+use crate::baselines::model;
 use crate::{KEY, each, read, serve, tokenpace};
+use tokenpace_sim::Simulator;
 use tokenpace_testkit::Home;
 
 #[test]
@@ -39,4 +41,12 @@ fn only_the_chosen_checks_run_and_a_wrong_call_spends_nothing() {
     assert!(said.out.contains("No fault found.") && !said.out.contains("Streaming"), "{}", said.out);
     assert_eq!(server.generations().len(), 6);
     assert!(!read(&home, "report.html").contains(KEY));
+}
+
+#[test]
+fn a_checkup_that_could_check_nothing_does_not_pass() {
+    let (home, server) = (Home::new(), Simulator::start(vec![model("a", 0)]).unwrap());
+    tokenpace(&home, &format!("providers add {} --name lab", server.url())).exits(0);
+    let said = tokenpace(&home, "checkup --models lab/a --only identity --reference lab/gone").exits(1);
+    assert!(said.out.contains("Nothing could be checked."), "{}", said.out);
 }

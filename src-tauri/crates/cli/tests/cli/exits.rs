@@ -136,3 +136,16 @@ fn a_listed_name_that_no_run_takes_spoils_no_other() {
     assert_eq!(each(&said.json()["models"], "model"), ["a"]);
     assert!(said.err.contains("Not every listed model"), "{}", said.err);
 }
+
+#[test]
+fn a_route_that_cannot_be_used_gives_each_models_reason() {
+    let down = tokenpace_sim::Model::new("a").fail_every(1, tokenpace_sim::Failure::Status(500));
+    let (mut home, server) = (Home::new(), tokenpace_sim::Simulator::start(vec![down]).unwrap());
+    home.configure_openclaw(&format!("{}/v1", server.url()));
+    tokenpace(&home, &format!("providers add {} --name lab", server.url())).exits(0);
+    tokenpace(&home, "--models lab/a --iterations 1").exits(1);
+    for command in ["route apply --dry-run", "route export litellm"] {
+        let said = tokenpace(&home, command).exits(1);
+        assert!(said.err.contains("lab/a: Down when last asked."), "{}", said.err);
+    }
+}

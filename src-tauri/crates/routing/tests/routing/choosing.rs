@@ -32,7 +32,10 @@ fn the_best_leads_and_another_provider_follows() {
     let route = scene.route(|_| {});
     assert_eq!(route.sentence.en, "Use a/one; fall back to b/three, then b/four.");
     assert_eq!(role_and_reason(&route, "a/two"), (Role::Spare, "Fallbacks at another provider come first."));
-    assert_eq!(role_and_reason(&route, "b/four").1, "Next best at another provider. Loses most on first answer.");
+    assert_eq!(
+        role_and_reason(&route, "b/four").1,
+        "Next best at another provider. Its first answer takes 5.00 s, where the best is 200 ms."
+    );
     assert_eq!([role_and_reason(&route, "c/slow").0, role_and_reason(&route, "c/gone").0], [Role::Weak, Role::Down]);
 
     assert_eq!(chain(&scene.route(|query| query.excluded = vec![named("a/one")])), ["a/two", "b/three", "b/four"]);
