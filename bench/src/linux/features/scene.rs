@@ -66,7 +66,11 @@ impl Fixture {
             ("TEST", "the same again", format!("run {test} --yes")),
             ("", "a suite", format!("eval --suite orders {few} --yes --pin")),
             ("SUITE", "a suite against its baseline", format!("eval --suite orders {few} --yes --baseline pinned")),
-            ("SWEEP", "a sweep", format!("load {} --concurrency 4,8,16,32,64 --requests {requests} --yes", first(1))),
+            (
+                "SWEEP",
+                "a sweep",
+                format!("load {} --concurrency 4,8,16,32,64 --requests {requests} --max-tokens 32 --yes", first(1)),
+            ),
             ("RACE", "an agent race", format!("agent {} --yes", first(5 * times))),
             ("CHECKUP", "a check-up", format!("checkup {} --yes", first(5 * times))),
             // Last, since a trend shows the lines that were measured most recently, and these are the longest.
