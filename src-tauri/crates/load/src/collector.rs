@@ -52,10 +52,8 @@ impl Collector {
             let stop_unless_well = stop.drop_guard();
             self.collect(&observations, &shared).inspect(|_| drop(stop_unless_well.disarm()))
         });
-        let driven = drive(destination.clone(), traffic.clone(), starts, sender).await;
-        // What was sent is stored even where the level broke off.
-        let collected = collecting.await.map_err(Error::crashed)?;
-        driven.and(collected)
+        drive(destination.clone(), traffic.clone(), starts, sender).await;
+        collecting.await.map_err(Error::crashed)?
     }
 
     fn collect(mut self, observations: &Receiver<Observation>, traffic: &Traffic) -> Result<Level> {

@@ -4,12 +4,14 @@ use crate::{
     agents::AgentStep,
     guard::{Guard, PricedBudget, bill},
     plan::Step,
+    prefetch::prefetching,
     prompts::Prompts,
     starts::Starts,
     timed::LevelClock,
 };
 use futures_util::{StreamExt, stream};
 use std::{
+    pin::pin,
     sync::{
         Arc, Mutex, OnceLock,
         atomic::{AtomicU32, Ordering::Relaxed},
@@ -18,7 +20,6 @@ use std::{
     time::{Duration, Instant},
 };
 use tokenpace_agent::Script;
-use tokenpace_base::Result;
 use tokenpace_core::{ModelRef, lock};
 use tokenpace_measure::{Call, CancellationToken, Capture, Connection, Endpoint, Exchange, LagWatch, Quirks, Request};
 use tokio::{sync::Semaphore, task::JoinSet, time::sleep_until};
@@ -91,7 +92,7 @@ pub(crate) async fn drive(
     traffic: Arc<Traffic>,
     starts: Starts,
     observations: Sender<Observation>,
-) -> Result<()> {
+) {
     let step = traffic.step;
     let driver = Arc::new(Driver {
         destination,
@@ -109,16 +110,15 @@ pub(crate) async fn drive(
         }
     };
     tokio::select! {
-        sent = sending => sent,
-        () = driver.watch_lag() => Ok(()),
+        () = sending => {}
+        () = driver.watch_lag() => {}
     }
 }
 
 impl Driver {
-    async fn in_streams(self: &Arc<Self>, starts: Starts) -> Result<()> {
+    async fn in_streams(self: &Arc<Self>, starts: Starts) {
         let Step { concurrency, requests, .. } = self.traffic.step;
-        let connections =
-            (0..concurrency).map(|_| Connection::new(&self.destination.endpoint)).collect::<Result<Vec<_>>>()?;
+        let connections = (0..concurrency).map(|_| Connection::new(&self.destination.endpoint)).collect::<Vec<_>>();
         if starts.connect_ahead {
             let opening = stream::iter(&connections).for_each_concurrent(OPENED_AT_ONCE, Connection::open);
             self.destination.stop.run_until_cancelled(opening).await;
@@ -145,10 +145,9 @@ impl Driver {
             });
         }
         streams.join_all().await;
-        Ok(())
     }
 
-    async fn at_times(self: &Arc<Self>, times: impl Iterator<Item = Duration>) -> Result<()> {
+    async fn at_times(self: &Arc<Self>, times: impl Iterator<Item = Duration>) {
         let concurrency = self.traffic.step.concurrency;
         let room = Arc::new(Semaphore::new(concurrency as usize));
         let idle = Arc::new(Mutex::new(Vec::new()));
@@ -159,7 +158,7 @@ impl Driver {
             let Some(place) = room.clone().acquire_owned().await.ok().filter(|_| is_due && self.may_go_on()) else {
                 break;
             };
-            let connection = lock(&idle).pop().map_or_else(|| Connection::new(&self.destination.endpoint), Ok)?;
+            let connection = lock(&idle).pop().unwrap_or_else(|| Connection::new(&self.destination.endpoint));
             let (driver, idle) = (self.clone(), idle.clone());
             tokio::spawn(async move {
                 driver.send(&connection, index, Some(planned)).await;
@@ -168,7 +167,6 @@ impl Driver {
             });
         }
         room.acquire_many(concurrency).await.ok();
-        Ok(())
     }
 
     /// False if the run is stopped first.
@@ -223,7 +221,7 @@ impl Driver {
         self.traffic.clock.iter().for_each(LevelClock::note_start);
         let started = Instant::now();
         let in_flight = self.traffic.in_flight.fetch_add(1, Relaxed) + 1;
-        let exchange = connection.send(&call, None).await;
+        let exchange = prefetching(pin!(connection.send(&call, None))).await;
         self.traffic.in_flight.fetch_sub(1, Relaxed);
         lock(&self.traffic.guard).observe(exchange.failure.as_ref());
         if let Some(reservation) = reservation {
@@ -235,7 +233,9 @@ impl Driver {
         let ended =
             exchange.left_at.zip(last_token).map(|(left, last)| left + Duration::from_secs_f64(last.at_ms / 1e3));
         let ended = ended.unwrap_or_else(Instant::now) - *self.began.get_or_init(Instant::now);
-        let queue_ms = planned.map_or(0.0, |planned| (started - planned).as_secs_f64() * 1e3);
+        // A long prompt also waits for its turn to be sent.
+        let waited = planned.map(|planned| (exchange.left_at.unwrap_or(started) - planned).as_secs_f64() * 1e3);
+        let queue_ms = waited.map_or(0.0, |ms| (ms - exchange.connect_ms.unwrap_or(0.0)).max(0.0));
         Some(Box::new(Finished { index, exchange, queue_ms, ended, in_flight, step: None }))
     }
 

@@ -22,6 +22,7 @@ mod level;
 mod limits;
 mod live;
 mod plan;
+mod prefetch;
 mod prometheus;
 mod prompts;
 mod record;

@@ -27,6 +27,9 @@ pub(crate) fn allow_sockets(sockets: u32) -> Result<()> {
             "This needs {needed} open files and the system allows {limit}; use fewer streams, or raise the hard limit (ulimit -Hn).",
             "需要打开 {needed} 个文件，但系统只允许 {limit} 个；请减少并发，或提高硬限制（ulimit -Hn）。"
         ))),
-        _ => Ok(()),
+        _ => {
+            tokenpace_socket::make_room_for(needed - 1);
+            Ok(())
+        }
     }
 }

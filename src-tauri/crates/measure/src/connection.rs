@@ -18,8 +18,8 @@ pub struct Connection {
 }
 
 impl Connection {
-    pub fn new(endpoint: &Arc<Endpoint>) -> Result<Self> {
-        Ok(Self { endpoint: endpoint.clone(), link: Link::default(), connecting: Mutex::default() })
+    pub fn new(endpoint: &Arc<Endpoint>) -> Self {
+        Self { endpoint: endpoint.clone(), link: Link::default(), connecting: Mutex::default() }
     }
 
     pub(crate) fn endpoint(&self) -> &Endpoint {

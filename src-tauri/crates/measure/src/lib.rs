@@ -50,6 +50,7 @@ mod tls;
 mod tokens;
 mod unreached;
 mod unzip;
+mod uploads;
 mod wire;
 mod wording;
 

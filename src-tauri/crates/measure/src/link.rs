@@ -4,8 +4,7 @@
 use crate::dial::{AnyResult, Socket};
 use crate::http1::{Http1, is_idle};
 use crate::payload::Payload;
-use crate::{Endpoint, LagWatch};
-use bytes::Buf;
+use crate::{Endpoint, LagWatch, uploads};
 use hyper::body::{Body, Incoming};
 use hyper::client::conn::http2;
 use hyper::header::{ACCEPT, HeaderValue, PROXY_AUTHORIZATION};
@@ -24,12 +23,6 @@ pub(crate) const CONNECT_TIMEOUT: Duration = Duration::from_secs(20);
 pub(crate) const IDLE_TIMEOUT: Duration = Duration::from_secs(4);
 /// Lateness that the lag watch can miss between its ticks.
 const UNSEEN_LAG: Duration = Duration::from_millis(12);
-/// Writing more than this takes long enough to keep other streams waiting.
-const LARGE_BODY: usize = 32 << 10;
-
-thread_local! {
-    static LARGE_BODIES_TURN: Arc<tokio::sync::Mutex<()>> = Arc::default();
-}
 
 enum Sender {
     Http1(Box<dyn Socket>),
@@ -101,12 +94,10 @@ impl Link {
         &self,
         endpoint: &Endpoint,
         url: &Url,
-        body: Payload,
+        mut body: Payload,
         written: Arc<OnceLock<Instant>>,
     ) -> AnyResult<Response<Reading>> {
-        if body.remaining() > LARGE_BODY {
-            let_reads_go_first().await;
-        }
+        uploads::wait_for_turn(&mut body).await;
         let sender = self.sender().take().ok_or("the link is closed")?;
         let proxy = endpoint.forwarding_proxy();
         let mut request = Request::post(&url[..Position::AfterQuery]).body(body)?;
@@ -187,10 +178,4 @@ impl Arrivals<'_> {
         (self.previous, self.previous_read) = (self.previous.max(stamp + doubt), now);
         self.previous
     }
-}
-
-/// Large bodies leave one by one, and whatever has arrived meanwhile is read between them.
-async fn let_reads_go_first() {
-    let _turn = LARGE_BODIES_TURN.with(Arc::clone).lock_owned().await;
-    tokio::task::yield_now().await;
 }

@@ -41,6 +41,10 @@ impl Payload {
         self.0.iter()
     }
 
+    pub fn last_piece(&mut self) -> Option<&mut Bytes> {
+        self.0.back_mut()
+    }
+
     pub fn after(mut self, head: Bytes) -> Self {
         self.0.push_front(head);
         self

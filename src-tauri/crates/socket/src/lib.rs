@@ -5,7 +5,7 @@
 #[cfg_attr(not(target_os = "linux"), path = "portable.rs")]
 mod platform;
 
-pub use platform::stamp_arrivals;
+pub use platform::{make_room_for, stamp_arrivals};
 
 use std::{
     io::{self, IoSlice},
@@ -34,6 +34,7 @@ pub struct Stamped<O> {
 impl<O> Stamped<O> {
     pub fn new(stream: TcpStream, observer: Arc<O>) -> Self {
         stamp_arrivals(&stream);
+        platform::keep_little_unsent(&stream);
         stream.set_nodelay(true).ok();
         Self { stream, observer }
     }

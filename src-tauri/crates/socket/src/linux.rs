@@ -28,10 +28,25 @@ struct Control {
 
 /// A listener hands this on, so that bytes which come before their connection is accepted are stamped too.
 pub fn stamp_arrivals(socket: &impl AsRawFd) {
-    let on = libc::c_int::from(*WANTS_STAMPS);
-    let (value, size) = ((&raw const on).cast(), size_of_val(&on) as _);
-    // SAFETY: `value` points at `size` readable bytes.
-    unsafe { libc::setsockopt(socket.as_raw_fd(), libc::SOL_SOCKET, libc::SO_TIMESTAMPNS, value, size) };
+    set(socket, libc::SOL_SOCKET, libc::SO_TIMESTAMPNS, (*WANTS_STAMPS).into());
+}
+
+/// A write then takes little more than the peer can, so a long prompt is not copied whole into the kernel.
+pub fn keep_little_unsent(socket: &impl AsRawFd) {
+    set(socket, libc::IPPROTO_TCP, libc::TCP_NOTSENT_LOWAT, 128 << 10);
+}
+
+/// Whenever the table of open files must grow, the thread stops for tens of milliseconds. It never shrinks.
+pub fn make_room_for(files: u64) {
+    if let Ok((pipe, _)) = io::pipe() {
+        // SAFETY: the copy is ours alone, and closing the -1 of a failure does nothing.
+        unsafe { libc::close(libc::fcntl(pipe.as_raw_fd(), libc::F_DUPFD_CLOEXEC, files as libc::c_int)) };
+    }
+}
+
+fn set(socket: &impl AsRawFd, level: libc::c_int, option: libc::c_int, value: libc::c_int) {
+    // SAFETY: the pointer is to as many readable bytes as are stated.
+    unsafe { libc::setsockopt(socket.as_raw_fd(), level, option, (&raw const value).cast(), size_of_val(&value) as _) };
 }
 
 pub fn poll_read(stream: &mut TcpStream, context: &mut Context, buffer: &mut ReadBuf) -> Poll<io::Result<Instant>> {

@@ -12,6 +12,10 @@ use tokio::{
 /// This system has no stamps to ask for.
 pub fn stamp_arrivals<Socket>(_socket: &Socket) {}
 
+pub fn keep_little_unsent<Socket>(_socket: &Socket) {}
+
+pub fn make_room_for(_files: u64) {}
+
 pub fn poll_read(stream: &mut TcpStream, context: &mut Context, buffer: &mut ReadBuf) -> Poll<io::Result<Instant>> {
     Pin::new(stream).poll_read(context, buffer).map_ok(|()| Instant::now())
 }

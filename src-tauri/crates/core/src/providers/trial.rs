@@ -52,7 +52,7 @@ impl Core {
 impl Access {
     async fn trial(&self, model: Option<&str>) -> Result<Trial> {
         if let Some(model) = filled(model).or(self.provider.typed_models.first().cloned()) {
-            return self.ping(model).await;
+            return Ok(self.ping(model).await);
         }
         let mut untried = likeliest_first(self.listed_models().await?, self.provider.preset()).into_iter();
         // Any other server may be loading the model, and a second request would make it load another.
@@ -64,7 +64,7 @@ impl Access {
                 tried = under_way.next() => tried,
                 () = tokio::time::sleep(HANGING_PING), if is_hosted && untried.len() > 0 => continue,
             };
-            let Some(tried) = tried.transpose()? else { return most_telling(failed) };
+            let Some(tried) = tried else { return most_telling(failed) };
             if tried.ok || fails_every_model(&tried.sample) || (tried.sample.status == Status::Timeout && !is_hosted) {
                 return Ok(tried);
             }
@@ -72,8 +72,8 @@ impl Access {
         }
     }
 
-    async fn ping(&self, model: String) -> Result<Trial> {
-        let connection = Connection::new(&self.endpoint)?;
+    async fn ping(&self, model: String) -> Trial {
+        let connection = Connection::new(&self.endpoint);
         let mut call = Call {
             model: &model,
             effort: None,
@@ -97,14 +97,14 @@ impl Access {
             None => text!("It works: {model} answered.", "连接正常：{model} 已回应。"),
         };
         let notices = Summary::of(&model, std::slice::from_ref(&sample)).notices;
-        Ok(Trial {
+        Trial {
             ok: sample.is_ok(),
             sentence: sample.error.clone().unwrap_or_else(|| notices.into_iter().fold(works, Text::then)),
             key_from: self.key_from.clone(),
             wire: exchange.wire.unwrap_or_default(),
             model,
             sample,
-        })
+        }
     }
 }
 

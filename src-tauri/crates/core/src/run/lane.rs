@@ -102,7 +102,7 @@ impl Lane {
         if let Some(connection) = self.connection.get() {
             return Ok(connection);
         }
-        let connection = Connection::new(&self.access.clone()?.endpoint)?;
+        let connection = Connection::new(&self.access.clone()?.endpoint);
         Ok(self.connection.get_or_init(|| connection))
     }
 

@@ -33,7 +33,7 @@ fn serve(model: Model) -> Simulator {
 }
 
 async fn steps(server: &Simulator, protocol: Protocol, id: &str, mut request: Request, count: usize) -> Vec<Exchange> {
-    let connection = Connection::new(&endpoint(&server.url(), protocol)).unwrap();
+    let connection = Connection::new(&endpoint(&server.url(), protocol));
     let mut exchanges = Vec::new();
     for _ in 0..count {
         let exchange = send(&connection, id, &request, 60.0, None).await;
@@ -247,7 +247,7 @@ async fn the_simulator_refuses_what_each_vendor_refuses() {
         *turns.pointer_mut(pointer).unwrap() = spoilt;
         let mut config = config(&server.url(), protocol);
         config.extra_fields.insert(field.into(), turns);
-        let connection = Connection::new(&Endpoint::new(config).unwrap()).unwrap();
+        let connection = Connection::new(&Endpoint::new(config).unwrap());
         let said = send(&connection, id, &task("a1"), 60.0, None).await.failure.map(|failure| failure.said);
         assert!(
             taken.status == 200 && said.as_ref().is_some_and(|said| said.contains(words)),

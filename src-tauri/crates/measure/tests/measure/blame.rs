@@ -72,7 +72,7 @@ async fn a_long_stall_of_our_own_is_no_freeze_and_hides_no_error() {
     let endings = [(DONE.to_owned(), Status::Cancelled), (event(json!({"error": "it broke"})), Status::ApiError)];
     for (ending, expected) in endings {
         let server = scripted(Script::sse().send(0, content("One")).send(100, content(" two") + &ending));
-        let connection = Connection::new(&endpoint(&server.url(), Protocol::Chat)).unwrap();
+        let connection = Connection::new(&endpoint(&server.url(), Protocol::Chat));
         let mut stall = Some(std::time::Duration::from_millis(2200));
         let mut slow_reader = |_: LiveText<'_>| stall.take().into_iter().for_each(std::thread::sleep);
         let exchange = send(&connection, "m", &Request::new("Hi", 64), 60.0, Some(&mut slow_reader)).await;
@@ -86,7 +86,7 @@ async fn llama_server_names_its_context_and_its_count_is_believed() {
     // Sampling at random, so small a model can spend half its tokens on what never arrives as text.
     let extra_fields = json!({"temperature": 0}).as_object().unwrap().clone();
     let greedy = tokenpace_measure::EndpointConfig { extra_fields, ..config(&llama.url(), Protocol::Chat) };
-    let connection = Connection::new(&tokenpace_measure::Endpoint::new(greedy).unwrap()).unwrap();
+    let connection = Connection::new(&tokenpace_measure::Endpoint::new(greedy).unwrap());
     let ask = async |prompt: String| sample(&send(&connection, "smol", &Request::new(prompt, 80), 120.0, None).await);
     says(&ask(" word".repeat(3000)).await, "the model's context size");
     for prompt in [stream_prompt().en, stream_prompt().zh] {

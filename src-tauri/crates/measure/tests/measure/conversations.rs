@@ -47,7 +47,7 @@ async fn a_tool_call_and_its_result_make_the_round_trip_on_all_five() {
     };
     let server = Simulator::options().record().start(vec![Model::new("m").reasoning(3).reply(reply)]).unwrap();
     for protocol in Protocol::ALL {
-        let connection = Connection::new(&endpoint(&server.url(), protocol)).unwrap();
+        let connection = Connection::new(&endpoint(&server.url(), protocol));
         let mut request = with_tool("Rain?", 64);
         let first = send(&connection, "m", &request, 60.0, None).await;
         let calling = first.turn();
@@ -211,7 +211,7 @@ async fn the_last_four_cache_marks_reach_anthropic_and_none_the_others() {
 /// The small model calls no tool, so the call is written for it; its own reply is then the next turn.
 async fn takes_a_conversation(config: EndpointConfig, model: &str) {
     let protocol = config.protocol;
-    let connection = Connection::new(&Endpoint::new(config).unwrap()).unwrap();
+    let connection = Connection::new(&Endpoint::new(config).unwrap());
     let call = CallPart { id: "call12345".into(), call: ToolCall { name: "weather".into(), arguments: CITY.into() } };
     let calling = Turn { role: Role::Assistant, parts: vec![Part::Text("I will look.".into()), Part::ToolCall(call)] };
     let mut request = with_tool("Is it raining in Oslo?", 6);
@@ -232,7 +232,7 @@ async fn takes_a_conversation(config: EndpointConfig, model: &str) {
 
 /// The small model follows no instruction, so only the server's grammar can give this shape.
 async fn keeps_to_a_schema(config: EndpointConfig, model: &str) {
-    let connection = Connection::new(&Endpoint::new(config).unwrap()).unwrap();
+    let connection = Connection::new(&Endpoint::new(config).unwrap());
     let schema = json!({"type": "object", "properties": {"city": {"enum": ["Oslo"]}}, "required": ["city"], "additionalProperties": false});
     let shaped = Request { schema: Some(schema), ..Request::new("Name a city.", 64) };
     let answer = send(&connection, model, &shaped, 120.0, None).await.reply.answer;
@@ -253,7 +253,7 @@ async fn llama_servers_own_call_goes_back_to_it_and_the_rest_is_cached() {
     let Some(llama) = LlamaServer::start_with_tools() else { return };
     let example = Turn::assistant(r#"<tool_call>{"name": "weather", "arguments": {"city": "Oslo"}}</tool_call>"#);
     for protocol in [Protocol::Chat, Protocol::Anthropic, Protocol::Responses] {
-        let connection = Connection::new(&endpoint(&llama.url(), protocol)).unwrap();
+        let connection = Connection::new(&endpoint(&llama.url(), protocol));
         let mut request = Request {
             must_call: Some("weather".into()),
             cache_key: Some("key".into()),

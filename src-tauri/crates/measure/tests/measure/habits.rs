@@ -126,7 +126,7 @@ async fn reasoning_that_flows_past_the_cap_gets_more_time_and_no_other_does() {
             stop: &CancellationToken::new(),
             lag: &LagWatch::start(),
         };
-        let connection = Connection::new(&endpoint(&server.url(), Protocol::Chat)).unwrap();
+        let connection = Connection::new(&endpoint(&server.url(), Protocol::Chat));
         sample(&connection.send_within(&call, Duration::from_secs(longest), None).await).status
     };
     let (outside, inside, bounded) = tokio::join!(status(16, 60), status(512, 60), status(16, 3));

@@ -28,7 +28,7 @@ async fn serve(reply: String, then_closes: bool, seed: u64) -> (Connection, Arc<
             }
         }
     });
-    (Connection::new(&endpoint(&url, Protocol::Chat)).unwrap(), accepted)
+    (Connection::new(&endpoint(&url, Protocol::Chat)), accepted)
 }
 
 async fn answer(connection: &Connection) -> Exchange {
@@ -92,7 +92,7 @@ async fn a_refusal_is_heard_while_a_long_prompt_is_still_leaving() {
     });
     let parts = vec![Part::Shared(Filler::new(100_000).words(0, 100_000)); 60];
     let request = Request { turns: vec![Turn { role: Role::User, parts }], ..Request::new("", 8) };
-    let exchange = send(&Connection::new(&endpoint(&url, Protocol::Chat)).unwrap(), "m", &request, 60.0, None).await;
+    let exchange = send(&Connection::new(&endpoint(&url, Protocol::Chat)), "m", &request, 60.0, None).await;
     assert_eq!(sample(&exchange).status, Status::Http(413));
     server.await.unwrap();
 }

@@ -13,7 +13,7 @@ async fn log_probabilities_are_asked_and_read_in_each_protocol_that_has_them() {
     let server = Simulator::start(vec![model]).unwrap();
     let mut lists = Vec::new();
     for protocol in Protocol::ALL {
-        let connection = Connection::new(&endpoint(&server.url(), protocol)).unwrap();
+        let connection = Connection::new(&endpoint(&server.url(), protocol));
         let plain = send(&connection, "m", &one_word(Sampling::Plain), 60.0, None).await;
         assert!(plain.failure.is_none() && plain.reply.first_token.is_empty(), "{protocol}");
         let asked = send(&connection, "m", &one_word(Sampling::WithLogprobs), 60.0, None).await;
@@ -29,7 +29,7 @@ async fn the_users_own_sampling_fields_give_way_to_plain_sampling_only() {
     let extra_fields = json!({"temperature": 0, "seed": 7, "user": "me"}).as_object().unwrap().clone();
     let endpoint = Endpoint::new(EndpointConfig { extra_fields, ..config(&server.url(), Protocol::Chat) }).unwrap();
     for sampling in [Sampling::Usual, Sampling::Plain] {
-        send(&Connection::new(&endpoint).unwrap(), "m", &one_word(sampling), 60.0, None).await;
+        send(&Connection::new(&endpoint), "m", &one_word(sampling), 60.0, None).await;
     }
     let fields = |record: &tokenpace_sim::Record| json!(["temperature", "seed", "user"].map(|name| &record.body[name]));
     assert_eq!(server.requests().iter().map(fields).collect::<Vec<_>>(), [json!([0, 7, "me"]), json!([1, null, "me"])]);

@@ -126,7 +126,7 @@ async fn runs_as_openclaw_does(protocol: Protocol, api: &str, base: &str) {
         cache_key: Some("ours".into()),
         ..Request::new("What does note.txt say?", 1000)
     };
-    let connection = Connection::new(&endpoint(&server.url(), protocol)).unwrap();
+    let connection = Connection::new(&endpoint(&server.url(), protocol));
     let turn = send(&connection, "smol", &request, 60.0, None).await.turn();
     request.turns.extend([turn.clone(), turn.results(|_| results_in(&theirs).remove(0))]);
     assert_eq!(send(&connection, "smol", &request, 60.0, None).await.reply.answer, "It is dry.");

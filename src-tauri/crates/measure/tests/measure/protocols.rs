@@ -25,8 +25,7 @@ async fn all_five_give_the_same_reply() {
             "{protocol}"
         );
         answers.push(exchange.reply.answer);
-        let capped =
-            send(&Connection::new(&endpoint).unwrap(), "m", &Request::new("Write prose.", 16), 60.0, None).await;
+        let capped = send(&Connection::new(&endpoint), "m", &Request::new("Write prose.", 16), 60.0, None).await;
         assert!(capped.capped && capped.reasoned_to_the_cap(), "{protocol}");
     }
     assert!(answers.iter().all(|answer| *answer == answers[0]));
@@ -43,8 +42,7 @@ async fn all_five_carry_a_system_prompt_and_tool_calls() {
         Tool { name: "weather".into(), description: "Looks it up".into(), parameters: json!({"type": "object"}) };
     let request = Request { system: Some("Oslo".into()), tools: vec![tool], ..Request::new("Rain?", 64) };
     for protocol in Protocol::ALL {
-        let exchange =
-            send(&Connection::new(&endpoint(&server.url(), protocol)).unwrap(), "m", &request, 60.0, None).await;
+        let exchange = send(&Connection::new(&endpoint(&server.url(), protocol)), "m", &request, 60.0, None).await;
         let expected = ToolCall { name: "weather".into(), arguments: r#"{"city":"Oslo"}"#.into() };
         assert_eq!(exchange.reply.tool_calls, [expected], "{protocol}");
         assert!(sample(&exchange).is_ok() && sample(&exchange).ttfa_ms.is_some(), "{protocol}");
@@ -159,7 +157,7 @@ async fn effort_and_extra_fields_reach_the_body() {
             stop: &CancellationToken::new(),
             lag: &LagWatch::start(),
         };
-        Connection::new(&Endpoint::new(config).unwrap()).unwrap().send(&call, None).await;
+        Connection::new(&Endpoint::new(config).unwrap()).send(&call, None).await;
         let sent = server.generations().pop().unwrap();
         assert_eq!(sent.body.pointer(pointer), Some(&json!("low")), "{protocol}");
         assert_eq!(

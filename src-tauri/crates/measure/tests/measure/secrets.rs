@@ -19,8 +19,7 @@ async fn traces(script: Script) -> (Exchange, String) {
     let mut live = String::new();
     let mut show = |shown: LiveText<'_>| live.push_str(shown.text);
     let exchange =
-        send(&Connection::new(&endpoint.unwrap()).unwrap(), "m", &Request::new("It's", 4096), 60.0, Some(&mut show))
-            .await;
+        send(&Connection::new(&endpoint.unwrap()), "m", &Request::new("It's", 4096), 60.0, Some(&mut show)).await;
     assert_eq!(server.generations()[0].header("x-team"), Some(IN_HEADER));
     let traces = format!("{exchange:?} {:?} {live}", sample(&exchange));
     (exchange, traces)

@@ -75,7 +75,7 @@ async fn connecting_is_timed_apart_and_only_once() {
     says(&sample(&ask(&untrusted, NEVER).await), "add its CA");
 
     let trusted = EndpointConfig { ca_pem: server.ca_pem().map(Into::into), ..config(&server.url(), Protocol::Chat) };
-    let connection = Connection::new(&Endpoint::new(trusted).unwrap()).unwrap();
+    let connection = Connection::new(&Endpoint::new(trusted).unwrap());
     let request = Request::new("Hi", 16);
     let (first, second) =
         (send(&connection, "m", &request, NEVER, None).await, send(&connection, "m", &request, NEVER, None).await);
@@ -87,7 +87,7 @@ async fn connecting_is_timed_apart_and_only_once() {
 #[tokio::test]
 async fn our_own_lateness_is_flagged() {
     let server = Simulator::start(vec![Model::new("m")]).unwrap();
-    let connection = Connection::new(&endpoint(&server.url(), Protocol::Chat)).unwrap();
+    let connection = Connection::new(&endpoint(&server.url(), Protocol::Chat));
     let mut stall = Some(std::time::Duration::from_millis(200));
     let mut slow_reader = |_: LiveText<'_>| stall.take().into_iter().for_each(std::thread::sleep);
     let exchange = send(&connection, "m", &Request::new("Hi", 64), NEVER, Some(&mut slow_reader)).await;
@@ -123,7 +123,7 @@ async fn a_finish_reason_on_every_event_hides_no_freeze() {
 #[cfg(target_os = "linux")]
 async fn a_burst_that_we_read_slowly_is_still_buffered() {
     let server = Simulator::start(vec![Model::new("m").buffered().tokens(300)]).unwrap();
-    let connection = Connection::new(&endpoint(&server.url(), Protocol::Chat)).unwrap();
+    let connection = Connection::new(&endpoint(&server.url(), Protocol::Chat));
     let mut slow_reader = |_: LiveText<'_>| std::thread::sleep(std::time::Duration::from_millis(30));
     let sample =
         sample(&send(&connection, "m", &Request::new("Write prose.", 512), NEVER, Some(&mut slow_reader)).await);

@@ -74,7 +74,7 @@ pub async fn send(
 }
 
 pub async fn ask(endpoint: &Arc<Endpoint>, seconds: f64) -> Exchange {
-    send(&Connection::new(endpoint).unwrap(), "m", &Request::new("Write prose.", 512), seconds, None).await
+    send(&Connection::new(endpoint), "m", &Request::new("Write prose.", 512), seconds, None).await
 }
 
 pub async fn ask_script(script: Script, seconds: f64) -> Sample {
@@ -86,7 +86,7 @@ pub async fn ask_script(script: Script, seconds: f64) -> Sample {
 pub async fn body_of(protocol: Protocol, turns: Vec<Turn>) -> Value {
     let server = Simulator::options().record().start(vec![Model::new("m").tokens(1)]).unwrap();
     let request = Request { turns, ..Request::new("", 16) };
-    send(&Connection::new(&endpoint(&server.url(), protocol)).unwrap(), "m", &request, 60.0, None).await;
+    send(&Connection::new(&endpoint(&server.url(), protocol)), "m", &request, 60.0, None).await;
     server.generations().pop().unwrap().body.clone()
 }
 
