@@ -56,16 +56,16 @@ struct Suite {
     #[arg(long)]
     tokenizer: Option<PathBuf>,
     /// The tools to compare
-    #[arg(long, value_delimiter = ',', default_value = "tokenpace,floor,vllm-bench,llmnop,aiperf,guidellm")]
+    #[arg(long, value_delimiter = ',', default_value = "tokenpace,floor,vllm-bench,llmnop")]
     tools: Vec<Tool>,
     /// The loads at which to compare them
     #[arg(long, value_delimiter = ',', default_value = "1,64,1024", value_parser = clap::value_parser!(u16).range(1..))]
     streams: Vec<u16>,
     /// The streams at which to compare them with long prompts
-    #[arg(long, default_value_t = 256)]
+    #[arg(long, default_value_t = 64)]
     long_streams: usize,
     /// The sizes at which to time every feature
-    #[arg(long, value_delimiter = ',', default_value = "usual,tenfold,million")]
+    #[arg(long, value_delimiter = ',', default_value = "usual,tenfold")]
     sizes: Vec<features::Size>,
     /// The samples of history behind the overview
     #[arg(long, default_value_t = 1_000_000)]

@@ -3,8 +3,8 @@
 use crate::{
     Level,
     driver::{DETAILED_REQUESTS, Destination, Finished, Observation, Traffic, drive},
-    level::Tally,
     starts::Starts,
+    tally::Tally,
 };
 use std::{
     sync::{

@@ -4,11 +4,11 @@ use crate::{
     LoadPlan,
     collector::Collector,
     driver::{Destination, Traffic},
-    level::Tally,
     limits::allow_sockets,
     plan::Step,
     prompts::Prompts,
     starts::Starts,
+    tally::Tally,
 };
 use serde::Serialize;
 use std::{

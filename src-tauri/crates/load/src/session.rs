@@ -5,7 +5,6 @@ use crate::{
     collector::{Collector, Report},
     driver::{Destination, Traffic},
     guard::PricedBudget,
-    level::Tally,
     next_level,
     plan::Step,
     prompts::Prompts,
@@ -13,6 +12,7 @@ use crate::{
     server_watch::ServerWatch,
     starts::Starts,
     stop::Stop,
+    tally::Tally,
 };
 use std::{
     sync::{Arc, Mutex},
