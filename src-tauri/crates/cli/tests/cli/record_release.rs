@@ -104,7 +104,7 @@ fn record_this_release() {
     home.set("TOKENPACE_CATALOGUE_URL", format!("{url}/catalogue.json"));
     home.write(
         "cases.csv",
-        "prompt,expected,check,system\nReply with one word: ready.,ready,equals,Be brief.\n夏天的草地？,草\n",
+        "prompt,expected,check,system\nReply with one word: ready.,ready,equals,Be brief.\n夏天的草地？,草,regex\n",
     );
     run_all(
         &home,
@@ -118,6 +118,9 @@ fn record_this_release() {
             "--provider demo --model quick --effort low --prompt Hello --max-tokens 8 --iterations 1 --stream-only",
             "compare --provider lab --models a,b --max-rounds 2",
             "load --provider lab --model a --concurrency 1,2 --requests 2 --target-ttft 5",
+            "load --provider demo --model honest --agents 1,2 --context 2k --steps 2",
+            "agent --provider demo --model honest --context 2k --steps 2 --tasks 1",
+            "checkup --provider demo --model vendor",
             "suites add cases.csv",
             "eval --suite cases --provider lab --model a --pin",
             "eval --suite cases --provider lab --model b",

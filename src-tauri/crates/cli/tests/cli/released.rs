@@ -13,7 +13,7 @@ use tokenpace_monitor::Watch;
 use tokenpace_testkit::Home;
 
 /// Worded anew on reading, or dependent on the day.
-const UNSTORED: [&str; 5] = ["advice", "line", "sentence", "today", "spend_today"];
+const UNSTORED: [&str; 6] = ["advice", "line", "missed", "sentence", "today", "spend_today"];
 
 pub fn folder() -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/released")
